@@ -1,0 +1,56 @@
+"""Parameter checks whose messages name the parameter and its allowed values."""
+
+import importlib
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_random_state, check_scalar
+
+from skgraph._typing import Seed
+
+
+def check_choice(value: Any, name: str, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
+
+
+def check_flag(value: Any, name: str) -> None:
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name} must be True or False; got {value!r}.")
+
+
+def check_count(value: Any, name: str, minimum: int = 1) -> None:
+    check_scalar(value, name, Integral, min_val=minimum)
+
+
+def check_number(
+    value: Any, name: str, low: float = -math.inf, high: float = math.inf, ends: str = "[]"
+) -> None:
+    """Require a finite number in an interval; `ends` holds the interval's two brackets."""
+    check_scalar(value, name, Real)
+    above = value >= low if ends[0] == "[" else value > low
+    below = value <= high if ends[1] == "]" else value < high
+    if not (above and below and math.isfinite(value)):
+        interval = f"{ends[0]}{low:g}, {high:g}{ends[1] if high < math.inf else ')'}"
+        raise ValueError(f"{name} must be a finite number in {interval}; got {value!r}.")
+
+
+def draw_seed(random_state: Seed) -> int:
+    """Draw one seed. ``None`` takes fresh entropy and leaves numpy's global state alone."""
+    source = np.random.RandomState() if random_state is None else check_random_state(random_state)
+    return int(source.randint(2**63 - 1, dtype=np.int64))
+
+
+def import_optional(module: str, extra: str, purpose: str) -> ModuleType:
+    package = module.partition(".")[0]
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise ImportError(
+            f"{purpose} needs {package}: run `pip install {package}`, "
+            f"or install skgraph with its '{extra}' extra."
+        ) from error

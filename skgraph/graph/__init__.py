@@ -1,0 +1,22 @@
+"""Graphs, sets of their nodes, and the one place where outside types are converted."""
+
+from skgraph.graph._arcs import Arcs, build_arcs
+from skgraph.graph._collections import as_graphs, graph_array
+from skgraph.graph._graph import Graph
+from skgraph.graph._labels import Labels, encode_labels, encode_rows, is_missing
+from skgraph.graph._node_set import NodeSet
+from skgraph.graph._tables import is_pandas
+
+__all__ = [
+    "Arcs",
+    "Graph",
+    "Labels",
+    "NodeSet",
+    "as_graphs",
+    "build_arcs",
+    "encode_labels",
+    "encode_rows",
+    "graph_array",
+    "is_missing",
+    "is_pandas",
+]

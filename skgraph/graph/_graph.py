@@ -1,0 +1,329 @@
+"""The immutable graph."""
+
+import zlib
+from collections.abc import Hashable, Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from skgraph._typing import Array, Matrix
+from skgraph.graph import _networkx
+from skgraph.graph._arcs import Arcs, arcs_from_matrix
+from skgraph.graph._edge_list import read_edges
+from skgraph.graph._grakel import read_grakel, write_grakel
+from skgraph.graph._labels import Labels, encode_labels, no_labels
+from skgraph.graph._node_set import NodeSet
+from skgraph.graph._pyg import read_pyg
+from skgraph.graph._tables import (
+    check_features,
+    check_ids,
+    check_node_labels,
+    features_equal,
+    index_ids,
+    is_pandas,
+)
+
+PICKLE_FORMAT = 1
+
+
+class Graph:
+    """An immutable graph, with optional weights, labels, features and node ids.
+
+    It copies its inputs, and compares and hashes by content. Building one from
+    :math:`m` edges takes :math:`O(m \\log m)` time and :math:`O(m)` memory.
+
+    Parameters
+    ----------
+    adjacency : array-like or sparse matrix of shape (n_nodes, n_nodes)
+        Entry :math:`A_{ij} \\ge 0` is the weight of the edge from node i to node j.
+        Zero means no edge.
+    node_features : array-like, sparse matrix or DataFrame of shape (n_nodes, n_features)
+        What the node classifiers read. With `node_ids`, a DataFrame is aligned by its index.
+    node_labels : sequence, dict or Series, default=None
+        The categories that the kernels read, not the classes to predict: ints, strings or
+        tuples of them. A dict or Series, by node id, may leave nodes out.
+    edge_labels : dict, default=None
+        Maps ``(i, j)`` positions to labels. One direction is enough for an undirected graph.
+    node_ids : sequence of hashable, default=None
+        Distinct names for the nodes. By default they are numbered from 0.
+
+    Examples
+    --------
+    >>> from skgraph import Graph
+    >>> graph = Graph([[0, 1, 0], [1, 0, 2], [0, 2, 0]], node_labels=["C", "C", "O"])
+    >>> graph
+    Graph(3 nodes, 2 edges, undirected, node labels)
+    >>> graph == Graph.from_networkx(graph.to_networkx())
+    True
+    """
+
+    def __init__(
+        self,
+        adjacency: Matrix,
+        *,
+        node_features: Matrix = None,
+        node_labels: Any = None,
+        edge_labels: Mapping[tuple[int, int], Any] | None = None,
+        node_ids: Iterable[Hashable] | None = None,
+    ) -> None:
+        # The package's own readers hand over arcs that are canonical already.
+        arcs = adjacency if type(adjacency) is Arcs else arcs_from_matrix(adjacency, edge_labels)
+        ids = None if node_ids is None else check_ids(node_ids, arcs.n_nodes)
+        labels = check_node_labels(node_labels, ids, arcs.n_nodes)
+        self._store(arcs, labels, check_features(node_features, ids, arcs.n_nodes), ids)
+
+    def _store(self, arcs: Arcs, labels: Labels, features: Matrix, ids: Array | None) -> None:
+        self._arcs, self._node_labels, self._features, self._ids = arcs, labels, features, ids
+        arrays = [*arcs[:3], *arcs.labels, *labels, ids, features]
+        if sp.issparse(features):
+            arrays += [features.data, features.indices, features.indptr]
+        for array in arrays:
+            if isinstance(array, np.ndarray):
+                array.setflags(write=False)
+
+    @classmethod
+    def from_networkx(
+        cls,
+        g: Any,
+        *,
+        weight: Hashable = "weight",
+        node_label: Hashable = "label",
+        edge_label: Hashable = "label",
+        node_features: Any = None,
+    ) -> "Graph":
+        """Read any networkx graph. Rows follow the order of ``g.nodes``.
+
+        Parallel edges with one label add their weights. With different labels they stay
+        distinct edges, and `adjacency` is their sum.
+
+        Parameters
+        ----------
+        g : networkx.Graph, DiGraph, MultiGraph or MultiDiGraph
+            The graph. Its nodes become `node_ids`.
+        weight, node_label, edge_label : str or None
+            The attribute to read, or None to ignore it. An edge without a weight weighs 1.
+        node_features : str, list of str, matrix or DataFrame, default=None
+            The node attributes that hold the features, or the features themselves.
+
+        Returns
+        -------
+        Graph
+        """
+        if not _networkx.is_networkx(g):
+            raise TypeError(f"from_networkx takes a networkx graph; got {type(g).__name__}.")
+        if problem := _networkx.absent_attribute([g], weight, node_label, edge_label):
+            raise ValueError(problem)
+        if names := _networkx.feature_attributes(node_features):
+            node_features = _networkx.read_features(g, names)
+        _networkx.warn_of_unread_labels([g], node_label, in_use=names)
+        arcs, labels, ids = _networkx.read_networkx(g, weight, node_label, edge_label)
+        return cls(arcs, node_features=node_features, node_labels=labels, node_ids=ids)
+
+    @classmethod
+    def from_edges(
+        cls,
+        edges: Any,
+        *,
+        node_ids: Iterable[Hashable] | None = None,
+        weights: Any = None,
+        edge_labels: Any = None,
+        directed: bool = False,
+        node_features: Matrix = None,
+        node_labels: Any = None,
+    ) -> "Graph":
+        """Read a list or table of edges.
+
+        An edge listed twice with one label, in either direction if undirected, is one edge.
+        Its weights must then agree.
+
+        Parameters
+        ----------
+        edges : list, array or DataFrame of shape (n_edges, 2)
+            Pairs of node ids.
+        node_ids : sequence of hashable, default=None
+            Every node, in order. By default the index of `node_features`, or else the
+            order of first appearance in `edges`.
+        weights, edge_labels : sequence of length n_edges, default=None
+            One value for each row of `edges`.
+        directed : bool, default=False
+            Whether an edge leads only from its first node to its second.
+        node_features, node_labels : default=None
+            As for :class:`Graph`.
+
+        Returns
+        -------
+        Graph
+        """
+        arcs, ids = read_edges(
+            edges, node_ids, weights, edge_labels, directed, node_features, node_labels
+        )
+        return cls(arcs, node_features=node_features, node_labels=node_labels, node_ids=ids)
+
+    @classmethod
+    def from_pyg(cls, data: Any) -> "Graph":
+        """Read a PyTorch Geometric ``Data`` object, but never its ``y``.
+
+        Parameters
+        ----------
+        data : torch_geometric.data.Data
+            ``x`` becomes the features and ``edge_weight`` the weights. One-hot or integer
+            rows of ``x`` and ``edge_attr`` also become labels.
+
+        Returns
+        -------
+        Graph
+        """
+        arcs, features, labels = read_pyg(data)
+        return cls(arcs, node_features=features, node_labels=labels)
+
+    @classmethod
+    def from_grakel(cls, item: Any) -> "Graph":
+        """Read one item of a GraKeL data set.
+
+        Parameters
+        ----------
+        item : grakel.Graph or list
+            ``[edges, node labels, edge labels]``, of which the labels are optional.
+            Attribute vectors in place of node labels become features.
+
+        Returns
+        -------
+        Graph
+        """
+        arcs, features, labels, ids = read_grakel(item)
+        return cls(arcs, node_features=features, node_labels=labels, node_ids=ids)
+
+    def to_networkx(self) -> Any:
+        """Return a networkx graph with the attributes "weight", "label" and "features"."""
+        ids = self.node_ids.tolist()
+        return _networkx.write_networkx(
+            self._arcs, self._node_labels, ids, self._features, self.directed
+        )
+
+    def to_grakel(self) -> list[Any]:
+        """Return ``[adjacency, node labels, edge labels]``, by position, for GraKeL's kernels."""
+        return write_grakel(self._arcs, self._node_labels)
+
+    def with_node_features(self, node_features: Matrix) -> "Graph":
+        """Return this graph with other features.
+
+        Parameters
+        ----------
+        node_features : array-like, sparse matrix, DataFrame or None
+            As for :class:`Graph`.
+
+        Returns
+        -------
+        Graph
+        """
+        features = check_features(node_features, self._ids, self.n_nodes)
+        graph = object.__new__(type(self))
+        graph._store(self._arcs, self._node_labels, features, self._ids)
+        return graph
+
+    @property
+    def adjacency(self) -> sp.csr_array:
+        """The weights, as a canonical ``csr_array`` of shape (n_nodes, n_nodes)."""
+        indptr, targets, weights, _ = self._arcs
+        shape = (self.n_nodes, self.n_nodes)
+        matrix = sp.csr_array((weights, targets, indptr), shape, copy=True)
+        matrix.sum_duplicates()
+        return matrix
+
+    @property
+    def node_features(self) -> Matrix:
+        """The features (an array, a ``csr_array`` or a DataFrame), or None."""
+        if sp.issparse(self._features):
+            return sp.csr_array(self._features)
+        return self._features.copy() if is_pandas(self._features) else self._features
+
+    @property
+    def node_labels(self) -> Array | None:
+        """Each node's label, with None for a missing one; None if no node has a label."""
+        return self._node_labels.values
+
+    @property
+    def node_ids(self) -> Array:
+        """Each node's id."""
+        return np.arange(self.n_nodes) if self._ids is None else self._ids
+
+    @property
+    def n_nodes(self) -> int:
+        """The number of nodes."""
+        return self._arcs.n_nodes
+
+    @property
+    def n_edges(self) -> int:
+        """The number of edges; an undirected edge counts once."""
+        arcs = self._arcs
+        return len(arcs.targets) if self.directed else int((arcs.sources <= arcs.targets).sum())
+
+    @property
+    def directed(self) -> bool:
+        """Whether some edge lacks a reverse with the same weight and label."""
+        return not self._symmetric
+
+    @property
+    def nodes(self) -> NodeSet:
+        """All nodes, as samples for the node classifiers."""
+        return NodeSet(self, np.arange(self.n_nodes))
+
+    @cached_property
+    def _symmetric(self) -> bool:
+        return self._arcs.is_symmetric()
+
+    @cached_property
+    def _positions(self) -> dict[Any, int]:
+        return index_ids(self.node_ids)
+
+    def _structure(self) -> list[Array]:
+        return [*self._arcs[:3], self._arcs.labels.keys, self._node_labels.keys]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Graph):
+            return NotImplemented
+        return self is other or (
+            all(map(np.array_equal, self._structure(), other._structure()))
+            and np.array_equal(self.node_ids, other.node_ids)
+            and features_equal(self._features, other._features)
+        )
+
+    def __hash__(self) -> int:
+        return hash(tuple(zlib.crc32(array.data) for array in self._structure()))
+
+    def __repr__(self) -> str:
+        parts = [f"{self.n_nodes} nodes", f"{self.n_edges} edges"]
+        parts.append("directed" if self.directed else "undirected")
+        if self._features is not None:
+            parts.append(f"{self._features.shape[1]} features")
+        if self.node_labels is not None:
+            parts.append("node labels")
+        if self._arcs.labels.values is not None:
+            parts.append("edge labels")
+        return f"Graph({', '.join(parts)})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            "format": PICKLE_FORMAT,
+            "indptr": self._arcs.indptr,
+            "targets": self._arcs.targets,
+            "weights": self._arcs.weights,
+            "edge_labels": self._arcs.labels.values,
+            "node_labels": self._node_labels.values,
+            "node_features": self._features,
+            "node_ids": self._ids,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state["format"] > PICKLE_FORMAT:
+            raise ValueError("A later version of skgraph pickled this graph; upgrade to read it.")
+
+        def labels(values: Array | None, count: int) -> Labels:
+            return no_labels(count) if values is None else encode_labels(values, "item")
+
+        indptr, targets = state["indptr"], state["targets"]
+        arcs = Arcs(indptr, targets, state["weights"], labels(state["edge_labels"], len(targets)))
+        node_labels = labels(state["node_labels"], arcs.n_nodes)
+        self._store(arcs, node_labels, state["node_features"], state["node_ids"])

@@ -1,0 +1,71 @@
+"""The smoothing matrix, and the sparse-by-dense product that both classifiers live on."""
+
+import numpy as np
+import scipy.sparse as sp
+
+from skgraph._compiled import compiled
+from skgraph._compiled.lanes import LANES, load, multiply_add, padded, splat, store
+from skgraph._typing import Array, Matrix
+
+
+def normalize_adjacency(adjacency: Matrix) -> Matrix:
+    """D^-1/2 (A + I) D^-1/2, where A is made symmetric by the larger of two weights."""
+    matrix = adjacency.maximum(adjacency.T) + sp.eye_array(adjacency.shape[0], format="csr")
+    scale = matrix.sum(axis=1) ** -0.5
+    matrix.data *= np.repeat(scale, np.diff(matrix.indptr)) * scale[matrix.indices]
+    return matrix
+
+
+def pad_columns(dense: Array) -> Array:
+    """A C-contiguous array whose width is a multiple of LANES, filled out with zeros."""
+    width = dense.shape[1]
+    if width % LANES == 0:
+        return np.ascontiguousarray(dense)
+    wider = np.zeros((len(dense), padded(width)), dtype=dense.dtype)
+    wider[:, :width] = dense
+    return wider
+
+
+def product(matrix: Matrix, dense: Array) -> Array:
+    """``matrix @ dense`` for a dense or CSR matrix."""
+    if isinstance(matrix, np.ndarray):
+        return matrix @ dense
+    return csr_product(matrix.indptr, matrix.indices, matrix.data, dense)
+
+
+def csr_product(indptr: Array, indices: Array, values: Array, dense: Array) -> Array:
+    wide = pad_columns(dense)
+    out = np.empty((len(indptr) - 1, wide.shape[1]), dtype=dense.dtype)
+    multiply_into(indptr, indices, values.astype(dense.dtype, copy=False), wide, out)
+    return out[:, : dense.shape[1]]
+
+
+@compiled
+def multiply_into(indptr: Array, indices: Array, values: Array, dense: Array, out: Array) -> None:
+    """Write a CSR matrix times `dense`, whose columns are padded, into `out`."""
+    width = dense.shape[1]
+    zero = splat(dense, 0)
+    wide = width - width % (4 * LANES)
+    if wide:
+        for row in range(len(out)):
+            for column in range(0, wide, 4 * LANES):
+                # Four independent sums hide the latency of each addition.
+                a = b = c = d = zero
+                for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+                    value, at = splat(dense, values[entry]), indices[entry] * width + column
+                    a = multiply_add(value, load(dense, at), a)
+                    b = multiply_add(value, load(dense, at + LANES), b)
+                    c = multiply_add(value, load(dense, at + 2 * LANES), c)
+                    d = multiply_add(value, load(dense, at + 3 * LANES), d)
+                at = row * width + column
+                store(out, at, a)
+                store(out, at + LANES, b)
+                store(out, at + 2 * LANES, c)
+                store(out, at + 3 * LANES, d)
+    for column in range(wide, width, LANES):
+        for row in range(len(out)):
+            a = zero
+            for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+                at = indices[entry] * width + column
+                a = multiply_add(splat(dense, values[entry]), load(dense, at), a)
+            store(out, row * width + column, a)
