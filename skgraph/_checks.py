@@ -54,3 +54,9 @@ def import_optional(module: str, extra: str, purpose: str) -> ModuleType:
             f"{purpose} needs {package}: run `pip install {package}`, "
             f"or install skgraph with its '{extra}' extra."
         ) from error
+
+
+def forget_fit(estimator: Any) -> None:
+    """Remove what a fit learned, so that the next one keeps nothing of it even if it fails."""
+    for name in [name for name in vars(estimator) if name.endswith("_")]:
+        delattr(estimator, name)

@@ -98,4 +98,8 @@ class ClassBalancedSplit(BaseCrossValidator):
             for code in range(len(counts)):
                 in_train[rng.permutation(np.flatnonzero(codes == code))[:per_class]] = True
             rest = rng.permutation(np.flatnonzero(~in_train))
-            yield np.flatnonzero(in_train), np.sort(rest[:n_validation]), np.sort(rest[n_validation:])
+            yield (
+                np.flatnonzero(in_train),
+                np.sort(rest[:n_validation]),
+                np.sort(rest[n_validation:]),
+            )

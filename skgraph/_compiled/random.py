@@ -4,6 +4,7 @@ A draw depends on its key alone, never on the order of work. Fitted kernels stor
 functions return, so their values must never change.
 """
 
+import zlib
 from typing import Any
 
 import numpy as np
@@ -35,17 +36,18 @@ def to_uniform(key: Any) -> float:
 
 
 @compiled
-def pick(cumulative: Array, start: int, stop: int, u: float) -> int:
-    """The first position in [start, stop) whose cumulative probability exceeds u."""
-    # Equal probabilities are the common case, and for them this guess is right.
-    guess = start + int(u * (stop - start))
-    if u < cumulative[guess] and (guess == start or cumulative[guess - 1] <= u):
-        return guess
-    stop -= 1
-    while start < stop:
-        middle = (start + stop) >> 1
-        if cumulative[middle] <= u:
-            start = middle + 1
-        else:
-            stop = middle
-    return start
+def uniforms(keys: Array, salt: Any) -> Array:
+    """One number in [0, 1) for each key."""
+    draws = np.empty(len(keys))
+    for index in range(len(keys)):
+        draws[index] = to_uniform(combine(salt, keys[index]))
+    return draws
+
+
+def stream(seed: Any, name: str) -> np.uint64:
+    """The key of one purpose's draws, independent of every other purpose's."""
+    return np.uint64(combine(np.uint64(seed), np.uint64(zlib.crc32(name.encode()))))
+
+
+def draw_uniform(seed: Any, name: str, count: int) -> Array:
+    return uniforms(np.arange(count, dtype=np.uint64), stream(seed, name))

@@ -48,7 +48,11 @@ def _read_planetoid_part(path: Path) -> Any:
         if path.suffix == ".index":
             return np.loadtxt(path, dtype=np.int64, encoding="utf-8-sig", ndmin=1)
         part = _PlanetoidUnpickler(file, encoding="latin1").load()
-        return _checked_csr(part.data, part.indices, part.indptr, part.shape) if sp.issparse(part) else part
+        return (
+            _checked_csr(part.data, part.indices, part.indptr, part.shape)
+            if sp.issparse(part)
+            else part
+        )
 
 
 def _checked_csr(data: Array, indices: Array, indptr: Array, shape: Any) -> Matrix:
@@ -66,7 +70,9 @@ def read_planetoid(paths: list[Path]) -> NodeData:
         # Those get no features and class 0.
         nodes = np.r_[np.arange(len(ally)), test]
         shape = (nodes.max() + 1, len(nodes))
-        place = sp.csr_array((np.ones(len(nodes), np.float32), (nodes, np.arange(len(nodes)))), shape)
+        place = sp.csr_array(
+            (np.ones(len(nodes), np.float32), (nodes, np.arange(len(nodes)))), shape
+        )
         features = place @ sp.vstack([allx, tx], format="csr")
         target = (place @ np.vstack([ally, ty])).argmax(axis=1)
         edges = np.array([(node, other) for node, row in neighbours.items() for other in row])

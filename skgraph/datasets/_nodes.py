@@ -30,7 +30,12 @@ _GEOM_GCN_FILES = ["out1_graph_edges.txt", "out1_node_feature_label.txt"]
 # Each set's reader, folder in the data home, folder on GitHub, and file names.
 SOURCES: dict[str, tuple[Callable[[list[Path]], NodeData], str, str, list[str]]] = {
     **{
-        name: (read_planetoid, "planetoid", _PLANETOID, [f"ind.{name}.{p}" for p in PLANETOID_PARTS])
+        name: (
+            read_planetoid,
+            "planetoid",
+            _PLANETOID,
+            [f"ind.{name}.{p}" for p in PLANETOID_PARTS],
+        )
         for name in ("cora", "citeseer", "pubmed")
     },
     **{

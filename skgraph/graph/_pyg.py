@@ -28,7 +28,11 @@ def read_pyg(data: Any) -> tuple[Arcs, Array | None, Labels | None]:
         raise ValueError(f"edge_index has the unknown node {unknown[0]}; num_nodes is {n_nodes}.")
 
     weights, attributes = _field(data, "edge_weight", "weight"), _field(data, "edge_attr")
-    if attributes is not None and attributes.dtype.kind == "f" and attributes.size == len(attributes):
+    if (
+        attributes is not None
+        and attributes.dtype.kind == "f"
+        and attributes.size == len(attributes)
+    ):
         weights, attributes = attributes if weights is None else weights, None
     arc_labels = _labels(data, ("edge_type", "edge_label"), attributes, edge_index.shape[1])
     weights = None if weights is None else weights.ravel()

@@ -11,9 +11,10 @@ from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from skgraph._checks import forget_fit
 from skgraph._typing import Array, Matrix
 from skgraph.graph import Graph, NodeSet, is_missing, is_pandas
-from skgraph.nodes._sparse import normalize_adjacency
+from skgraph.nodes._smoothing import normalize_adjacency
 
 
 class Samples(NamedTuple):
@@ -105,8 +106,7 @@ class NodeClassifier(ClassifierMixin, BaseEstimator):
 
     def _read_training(self, X: Any, y: Any, sample_weight: Any) -> tuple[Samples, Targets]:
         """Forget any earlier fit, and read the nodes of positive weight with their classes."""
-        for name in [name for name in vars(self) if name.endswith("_")]:
-            delattr(self, name)
+        forget_fit(self)
         samples = self._as_samples(X, reset=True)
         y = check_labels(X, y, len(samples.rows))
         self.classes_, codes = np.unique(y, return_inverse=True)

@@ -173,7 +173,9 @@ class GCNRWClassifier(NodeClassifier):
         roots = np.sqrt(targets.weights)[:, None]
 
         def hidden_rows() -> Iterator[tuple[slice, Array]]:
-            for rows, block in projector.row_blocks(weights) if kept is None else [(slice(None), kept)]:
+            for rows, block in (
+                projector.row_blocks(weights) if kept is None else [(slice(None), kept)]
+            ):
                 block *= scale
                 yield rows, np.multiply(activate(block, offset), roots[rows], out=block)
 

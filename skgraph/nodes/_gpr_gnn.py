@@ -10,7 +10,14 @@ from skgraph._checks import check_choice, check_count, check_flag, check_number,
 from skgraph._typing import Array, Seed
 from skgraph.graph import NodeSet
 from skgraph.nodes._adam import Adam
-from skgraph.nodes._base import NodeClassifier, Samples, Targets, check_labels, check_scores, join_edgeless
+from skgraph.nodes._base import (
+    NodeClassifier,
+    Samples,
+    Targets,
+    check_labels,
+    check_scores,
+    join_edgeless,
+)
 from skgraph.nodes._devices import NumpyDevice, open_device
 from skgraph.nodes._network import CrossEntropy, Masks, Network, Weights
 
@@ -214,7 +221,9 @@ class GPRGNNClassifier(NodeClassifier):
             train, validation = train.take(~held), train.take(held)
 
         with np.errstate(all="ignore"):  # _train reports a loss that is not finite
-            kept = self._train(Network(samples, device, np.float32), weights, train, validation, rng)
+            kept = self._train(
+                Network(samples, device, np.float32), weights, train, validation, rng
+            )
         self.n_iter_ = len(self.loss_curve_)
         self.hidden_weights_, self.hidden_bias_, *rest = kept
         self.output_weights_, self.output_bias_, self.gamma_ = rest

@@ -83,7 +83,9 @@ class Network:
             draw_mask(rng, (self.n_nodes, n_hidden), dropout),
             draw_mask(rng, (self.n_nodes, n_classes), propagation),
         )
-        return Masks(*(m if m.keep is True else Mask(self.device.put(m.keep), m.scale) for m in masks))
+        return Masks(
+            *(m if m.keep is True else Mask(self.device.put(m.keep), m.scale) for m in masks)
+        )
 
     def _times_features(self, values: Any, dense: Any) -> Any:
         if self._pattern is None:

@@ -1,0 +1,1 @@
+"""The experiments behind the command line, as plain functions that return records."""

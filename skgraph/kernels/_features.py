@@ -1,0 +1,148 @@
+"""Kernels that are inner products of explicit features, and the transformer that exposes them."""
+
+from abc import abstractmethod
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import scipy.sparse as sp
+from sklearn.base import clone
+from sklearn.utils.validation import check_is_fitted
+
+from skgraph._checks import forget_fit
+from skgraph._typing import Array, Matrix
+from skgraph.graph import Graph
+from skgraph.kernels._base import GraphKernel, GraphTransformer, Own, check_diagonal
+from skgraph.kernels._batch import Recipe
+from skgraph.kernels._gram import inner_products
+
+
+class Embedding(NamedTuple):
+    features: Matrix
+    squared_norms: Array  # they include the words that have no column
+    keys: Array
+    cross_products: Array | None = None  # of two replicas, where there are two
+
+
+class FeatureKernel(GraphKernel):
+    @abstractmethod
+    def _embed(self, graphs: list[Graph], recipe: Recipe, fitting: bool) -> Embedding:
+        """The graphs' features. When `fitting`, first learn what the columns are."""
+
+    def _own(self, embedding: Embedding, fitting: bool) -> Own:
+        return Own(embedding.squared_norms, embedding.keys)
+
+    def _learn(self, graphs: list[Graph], recipe: Recipe) -> Own:
+        embedding = self._embed(graphs, recipe, fitting=True)
+        self.features_ = embedding.features
+        return self._own(embedding, fitting=True)
+
+    def _compare_fitted(self, recipe: Recipe) -> Array:
+        return inner_products(self.features_, self.features_, self.n_jobs)
+
+    def _compare(self, graphs: list[Graph], recipe: Recipe) -> tuple[Array, Own]:
+        embedding = self._embed(graphs, recipe, fitting=False)
+        gram = inner_products(embedding.features, self.features_, self.n_jobs)
+        return gram, self._own(embedding, fitting=False)
+
+
+class KernelFeatures(GraphTransformer):
+    r"""The explicit features of a sampled kernel, for linear models on many graphs.
+
+    :math:`\Phi(X)\,\Phi(X_\mathrm{fit})^\top` equals the kernel's ``transform(X)`` with the
+    biased diagonal. Time and memory are linear in the number of graphs. Words unseen at `fit`
+    get no column but count in the norm, so the product of two new graphs can be too small.
+
+    Parameters
+    ----------
+    kernel : MCRWKernel or GVoysKernel
+        The first gives sparse features, and the second dense ones.
+
+    Attributes
+    ----------
+    kernel_ : MCRWKernel or GVoysKernel
+        A clone that holds the seed and the meaning of the columns, but no fitted graph.
+    n_components_ : int
+        The number of columns.
+
+    Examples
+    --------
+    >>> from skgraph import GVoysKernel, KernelFeatures
+    >>> from skgraph.datasets import make_graphs
+    >>> graphs = make_graphs(6, 20, random_state=0)
+    >>> KernelFeatures(GVoysKernel(100, random_state=0)).fit_transform(graphs).shape
+    (6, 100)
+    """
+
+    def __init__(self, kernel: FeatureKernel) -> None:
+        self.kernel = kernel
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Draw the seed, and learn the columns.
+
+        Parameters
+        ----------
+        X : sequence of graphs
+            As for the kernel.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        self
+        """
+        self._fit(X)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Matrix:
+        """Fit, and return the features. They equal ``fit(X).transform(X)``.
+
+        Parameters
+        ----------
+        X : sequence of graphs
+            As for the kernel.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        ndarray or csr_array of shape (n_graphs, n_components_)
+        """
+        return self._fit(X)
+
+    def transform(self, X: Any) -> Matrix:
+        """Return the features.
+
+        Parameters
+        ----------
+        X : sequence of graphs
+            As for the kernel.
+
+        Returns
+        -------
+        ndarray or csr_array of shape (n_graphs, n_components_)
+        """
+        check_is_fitted(self)
+        return _features(self.kernel_, self.kernel_._read(X, fitting=False), fitting=False)
+
+    @property
+    def _n_features_out(self) -> int:
+        return self.n_components_
+
+    def _fit(self, X: Any) -> Matrix:
+        forget_fit(self)
+        if not isinstance(self.kernel, FeatureKernel):
+            raise TypeError(f"kernel must be an MCRWKernel or a GVoysKernel; got {self.kernel!r}.")
+        kernel = clone(self.kernel)
+        features = _features(kernel, kernel._begin(X), fitting=True)
+        self.kernel_, self.n_components_ = kernel, features.shape[1]
+        return features
+
+
+def _features(kernel: FeatureKernel, graphs: list[Graph], fitting: bool) -> Matrix:
+    features, squared_norms, *_ = kernel._embed(graphs, kernel._recipe(), fitting)
+    check_diagonal(squared_norms, kernel.normalize)
+    if kernel.normalize and sp.issparse(features):
+        features.data /= np.repeat(np.sqrt(squared_norms), np.diff(features.indptr))
+    elif kernel.normalize:
+        features /= np.sqrt(squared_norms)[:, None]
+    return features
