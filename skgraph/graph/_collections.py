@@ -34,6 +34,8 @@ def as_graphs(
     rightly lack it.
     """
     items = _items(X)
+    if weight is not None and all(type(item) is Graph for item in items):
+        return items
     from_networkx = [item for item in items if _networkx.is_networkx(item)]
     if problem := _networkx.absent_attribute(from_networkx, weight, node_label, edge_label):
         if fitting:

@@ -9,50 +9,69 @@ import scipy.sparse as sp
 from joblib import Parallel, delayed
 
 from skgraph._compiled import compiled
-from skgraph._compiled.sparse import product
+from skgraph._compiled.lanes import LANES, load, multiply_add, padded, splat, store
 from skgraph._typing import Array, Matrix
 
 # A word that this share of the graphs has is cheaper to multiply in a dense block.
-COMMON_SHARE = 1 / 8
-# A strip of the dense block stays in the processor's cache while a block of rows passes.
-STRIP_COLUMNS = 64
-BLOCK_ROWS = 512
+COMMON_SHARE = 1 / 5
+BLOCK_ROWS = 128
 
 
 def inner_products(rows: Matrix, fitted: Matrix, n_jobs: int | None) -> Array:
     """``rows @ fitted.T`` as an array, for two dense or two CSR matrices."""
-    n_fitted = fitted.shape[0]
-    if sp.issparse(fitted):
+    n_fitted, sparse, same = fitted.shape[0], sp.issparse(fitted), rows is fitted
+    dense_rows, dense_fitted = rows, fitted
+    if sparse:
         by_word = fitted.tocsc()
         is_common = np.diff(by_word.indptr) > COMMON_SHARE * n_fitted
         common = np.flatnonzero(is_common)
-        block, common_rows = by_word[:, common].T.toarray(), rows[:, common]
-    else:
-        block, common_rows = fitted.T, _full_rows(rows)
-    strips = [
-        (start, np.ascontiguousarray(block[:, start : start + STRIP_COLUMNS]))
-        for start in range(0, n_fitted, STRIP_COLUMNS)
-    ]
+        dense_fitted = by_word[:, common].toarray()
+        dense_rows = dense_fitted if same else rows[:, common].toarray()
+    strips = _strips(dense_fitted)
+    left = strips if same else _strips(dense_rows)
     gram = np.empty((rows.shape[0], n_fitted))
 
     def fill(first: int) -> None:
         out = gram[first : first + BLOCK_ROWS]
-        some = common_rows if len(out) == len(gram) else common_rows[first : first + BLOCK_ROWS]
-        for start, strip in strips:
-            out[:, start : start + STRIP_COLUMNS] = product(some, strip)
-        if sp.issparse(fitted):
-            left = rows.indptr[first:], rows.indices, rows.data
-            _add_rare(*left, by_word.indptr, by_word.indices, by_word.data, is_common, out)
+        _multiply_strips(left[first // LANES :], strips, out)
+        if sparse:
+            own = rows.indptr[first:], rows.indices, rows.data
+            _add_rare(*own, by_word.indptr, by_word.indices, by_word.data, is_common, out)
 
     firsts = range(0, len(gram), BLOCK_ROWS)
-    Parallel(n_jobs if len(firsts) > 1 else 1, require="sharedmem")(map(delayed(fill), firsts))
+    Parallel(n_jobs if len(firsts) > 4 else 1, require="sharedmem")(map(delayed(fill), firsts))
     return gram
 
 
-def _full_rows(dense: Array) -> Matrix:
-    n_rows, width = dense.shape
-    columns = np.tile(np.arange(width, dtype=np.int32), n_rows)
-    return sp.csr_array((dense.ravel(), columns, np.arange(n_rows + 1) * width), dense.shape)
+def _strips(dense: Array) -> Array:
+    """Each LANES rows, transposed, so that a strip is read in order."""
+    rows = np.zeros((padded(len(dense)), dense.shape[1]))
+    rows[: len(dense)] = dense
+    return rows.reshape(len(rows) // LANES, LANES, dense.shape[1]).transpose(0, 2, 1).copy()
+
+
+@compiled
+def _multiply_strips(left: Array, right: Array, out: Array) -> None:
+    tile = np.empty((4, LANES))
+    for strip in range(len(right)):
+        columns = right[strip]
+        for row in range(0, len(out), 4):
+            # Four rows share each load, and their sums stay in registers.
+            rows, lane = left[row // LANES], np.uint64(row % LANES)
+            a = b = c = d = splat(out, 0)
+            for word in range(len(columns)):
+                values = load(columns, word * LANES)
+                a = multiply_add(splat(out, rows[word, lane]), values, a)
+                b = multiply_add(splat(out, rows[word, lane + np.uint64(1)]), values, b)
+                c = multiply_add(splat(out, rows[word, lane + np.uint64(2)]), values, c)
+                d = multiply_add(splat(out, rows[word, lane + np.uint64(3)]), values, d)
+            store(tile, 0, a)
+            store(tile, LANES, b)
+            store(tile, 2 * LANES, c)
+            store(tile, 3 * LANES, d)
+            for i in range(min(4, len(out) - row)):
+                for j in range(min(LANES, out.shape[1] - strip * LANES)):
+                    out[row + i, strip * LANES + j] = tile[i, j]
 
 
 @compiled

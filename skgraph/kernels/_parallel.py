@@ -26,7 +26,9 @@ class Workers(NamedTuple):
         pool = Parallel(self.n_jobs, prefer="threads", return_as=mode)
         results = pool(delayed(function)(*task) for task in tasks)
         return list(
-            tqdm(results, self.title, len(tasks), unit="batch") if self.verbose else results
+            tqdm(results, self.title, len(tasks), unit="batch", leave=None)
+            if self.verbose
+            else results
         )
 
     def map_batches(

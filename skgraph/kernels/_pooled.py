@@ -57,7 +57,7 @@ def walk_freely(
     node_bounds, start_chances, masses, labels = starts
     indptr, chances, targets, letters = steps
     counts = np.zeros(len(keys), np.int64)
-    words, estimates = np.empty(room, np.uint64), np.empty((room, 2), np.float64)
+    words, estimates = np.empty(room, np.uint64), np.zeros((room, 2))
     # Walk i belongs to replica i % 2, so the walks that go deeper are a prefix of both.
     width = 2 * n_walks[0] if len(n_walks) else 0
     nodes, read = np.empty(width, np.int64), np.empty(width, np.uint64)
@@ -86,9 +86,7 @@ def walk_freely(
                     arc = pick(chances, indptr[node], indptr[node + 1], to_uniform(scramble(state)))
                     nodes[walk], read[walk] = targets[arc], combine(read[walk], letters[arc])
                     at = find_or_add(table, size, words, first, count, read[walk])
-                    if at == count:
-                        estimates[at, 0] = estimates[at, 1] = 0
-                        count += 1
+                    count += at == count
                     estimates[at, walk & 1] += credit * w[targets[arc]]
         counts[graph] = count - before
     return counts, words[:count], estimates[:count]

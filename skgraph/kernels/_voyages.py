@@ -41,6 +41,8 @@ def voyage_features(
         np.unique(keys, return_inverse=True) for keys in (batch.letters, batch.labels)
     )
     letter_offsets = (letters[1] * LANES).astype(np.uint32)
+    # In this order the processor predicts the length of each node's loop.
+    by_degree = np.diff(batch.indptr).argsort(kind="stable").astype(np.uint32)
     # The margin keeps a product such as 0.29 · 100 from rounding down to 28.
     n_anchors = np.maximum(
         1, (anchor_fraction * np.diff(batch.node_bounds) + 1e-9).astype(np.int64)
@@ -58,7 +60,9 @@ def voyage_features(
                     *arcs, batch.labels, batch.edge_labels, batch.node_bounds, batch.keys, *shared
                 )
             else:
-                _push_loads(*arcs, letters[0], letter_offsets, lengths.argsort(), *shared)
+                _push_loads(
+                    *arcs, letters[0], letter_offsets, by_degree, lengths.argsort(), *shared
+                )
         anchor_keys = plan.sign_keys[2, block]
         if anchor_fraction < 1:
             _keep_anchors(deposits[0], batch.node_bounds, n_anchors, batch.keys, anchor_keys)
@@ -78,6 +82,7 @@ def _push_loads(
     weights: Array,
     letters: Array,
     letter_offsets: Array,
+    by_degree: Array,
     order: Array,
     loads: Array,
     lengths: Array,
@@ -112,7 +117,7 @@ def _push_loads(
             for letter in range(len(letters)):
                 for lane in range(LANES):
                     signs[letter * LANES + lane] = _sign(depth_keys[lane] ^ letters[letter])
-            for node in range(len(loads)):
+            for node in by_degree:
                 arrived = splat(loads, 0)
                 for arc in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
                     step = multiply(splat(loads, weights[arc]), load(signs, letter_offsets[arc]))

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from skgraph._checks import forget_fit
 from skgraph._typing import Array, Matrix
 from skgraph.graph import Graph, NodeSet, is_missing, is_pandas
-from skgraph.nodes._smoothing import normalize_adjacency
+from skgraph.nodes._sparse import normalize_adjacency
 
 
 class Samples(NamedTuple):

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from skgraph._checks import import_optional
-from skgraph._compiled.sparse import csr_product, multiply_into, pad_columns
 from skgraph._typing import Array, Matrix
+from skgraph.nodes._sparse import csr_product, multiply_into, pad_columns
 
 
 class NumpyDevice:

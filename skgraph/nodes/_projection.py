@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import scipy.sparse as sp
 
-from skgraph._compiled.sparse import product
 from skgraph._typing import Array, Matrix
 from skgraph.nodes._base import Samples
+from skgraph.nodes._sparse import product
 
 # The most entries in one block of rows by hidden units.
 BLOCK_ENTRIES = 2**23

@@ -1,13 +1,19 @@
-"""The sparse-by-dense product that both families of estimators live on.
-
-Each entry is summed in the order of its row, so a row never depends on the other rows.
-"""
+"""The smoothing matrix, and the sparse-by-dense product that both classifiers live on."""
 
 import numpy as np
+import scipy.sparse as sp
 
 from skgraph._compiled import compiled
 from skgraph._compiled.lanes import LANES, load, multiply_add, padded, splat, store
 from skgraph._typing import Array, Matrix
+
+
+def normalize_adjacency(adjacency: Matrix) -> Matrix:
+    """D^-1/2 (A + I) D^-1/2, where A is made symmetric by the larger of two weights."""
+    matrix = adjacency.maximum(adjacency.T) + sp.eye_array(adjacency.shape[0], format="csr")
+    scale = matrix.sum(axis=1) ** -0.5
+    matrix.data *= np.repeat(scale, np.diff(matrix.indptr)) * scale[matrix.indices]
+    return matrix
 
 
 def pad_columns(dense: Array) -> Array:
