@@ -27,7 +27,7 @@ def _panels(figure: Any, count: int, height: float = 3.8) -> list[Any]:
 
 
 def _legend(figure: Any) -> None:
-    entries = {}
+    entries: Record = {}
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
@@ -74,7 +74,7 @@ def scores(keys: Sequence[str], figure: Any, results: dict[str, Record]) -> None
             )
             ax.bar_label(bars, fmt="%.3g", padding=2)
         ax.set(title=title, yticks=places, yticklabels=list(rows), xlabel=", ".join(keys).upper())
-        ax.margins(x=0.15)
+        ax.margins(x=0.25)
         ax.invert_yaxis()
     _legend(figure)
 

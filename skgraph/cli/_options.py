@@ -29,8 +29,8 @@ class Parser(argparse.ArgumentParser):
                 options.setdefault("metavar", getattr(options["type"], "metavar", "PATH"))
             action = group.add_argument(f"--{name}", default=default, help=text, **options)
             if "-" in name:
-                hidden = options | {"default": argparse.SUPPRESS, "help": argparse.SUPPRESS}
-                group.add_argument(f"--{action.dest}", **hidden)
+                hidden = argparse.SUPPRESS
+                group.add_argument(f"--{action.dest}", default=hidden, help=hidden, **options)
 
         return add
 

@@ -1,7 +1,7 @@
 """Finding and parsing the text files of a TU data set."""
 
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zipfile import ZipFile
 
 import numpy as np
@@ -26,7 +26,7 @@ class Table(NamedTuple):
     name: str
     values: Array
 
-    def refuse(self, rows: Array, problem: str) -> None:
+    def refuse(self, rows: Any, problem: str) -> None:
         """Raise for the first row that the mask marks."""
         if rows.any():
             raise ValueError(f"{self.name}, line {rows.argmax() + 1}: {problem}.")

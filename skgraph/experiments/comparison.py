@@ -64,7 +64,7 @@ def measure_budget(graphs: Sequence[Graph], settings: Settings, n_repeats: int) 
     summaries = {}
     for method in runs[0]:
         repeats = [run[method] for run in runs]
-        summary = next((dict(r) for r in repeats if r["status"] != "ok"), {"status": "ok"})
+        summary: Record = next((dict(r) for r in repeats if r["status"] != "ok"), {"status": "ok"})
         if summary["status"] == "ok":
             errors = [r["errors"]["relative_frobenius"] for r in repeats if r["errors"]]
             summary["errors"] = {"relative_frobenius": float(np.mean(errors))} if errors else None

@@ -1,6 +1,7 @@
 """The named methods of the kernel experiments: their estimators, budgets and timed runs."""
 
 import math
+import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -96,7 +97,7 @@ def budget_of(method: str, settings: Settings) -> Record:
 
 def make_kernel(method: str, settings: Settings) -> Any:
     """The method's estimator of the raw Gram. One seed gives all methods the same boundaries."""
-    parameters = budget_of(method, settings) | {
+    parameters: Record = budget_of(method, settings) | {
         "kind": settings.kind,
         "decay": settings.lmbd,
         "boundary": settings.u_w_distribution,
@@ -168,8 +169,8 @@ def run_methods(
             records[method] = {"status": "skipped", "reason": reason}
             continue
         kernel = make_kernel(method, settings)
-        # A bar of its own would add to the time of the methods that take milliseconds.
-        kernel.set_params(verbose=int(settings.progress and len(graphs) > 20))
+        # A second bar would garble a log file, and add to times of milliseconds.
+        kernel.set_params(verbose=settings.progress and sys.stderr.isatty() and len(graphs) > 20)
         record = records[method] = {"status": "ok", "budget": budget_of(method, settings)}
         try:
             start = time.perf_counter()

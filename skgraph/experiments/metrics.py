@@ -40,9 +40,9 @@ def gram_errors(gram: Array, reference: Array) -> Record:
             "relative": difference[nonzero] / np.abs(reference[nonzero]),
         }
         errors[part] = {
-            f"{name}_{kind}": float(summary(values)) if values.size else None
+            f"{summary}_{kind}": float(getattr(values, summary)()) if values.size else None
             for kind, values in kinds.items()
-            for name, summary in zip(("mean", "max"), (np.mean, np.max), strict=True)
+            for summary in ("mean", "max")
         }
     return errors
 

@@ -1,7 +1,7 @@
 """The published tables of GCN-RW and GPR-GNN, measured beside their published figures."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -67,7 +67,7 @@ class Row(NamedTuple):
     model: str
     estimator: Any
     protocol: str
-    splits: list[tuple[Array, Array | None, Array]]
+    splits: Sequence[tuple[Array, Array | None, Array]]
     published: float | None = None
 
 
@@ -93,7 +93,7 @@ def _gpr_gnn_rows(data: Bunch, published: Published, seed: int) -> Iterator[Row]
     splitter = ClassBalancedSplit(
         n_splits, train_size=train_size, validation_size=validation_size, random_state=seed
     )
-    splits: list[Any] = list(splitter.split_with_validation(data.target, data.target))
+    splits = list(splitter.split_with_validation(data.target, data.target))
     protocol = f"balanced {100 * train_size:g}%/{100 * validation_size:g}%"
     yield Row("GPR-GNN", GPRGNNClassifier(**parameters), protocol, splits, accuracy)
     yield Row("GPR-GNN, no edges", GPRGNNClassifier(**parameters, n_hops=0), protocol, splits)

@@ -203,7 +203,7 @@ def _relabel(
         refined = np.empty(len(labels), np.uint64)
         for node in range(len(labels)):
             # A sum of hashes stands for a multiset; parallel arcs lead to one neighbour.
-            neighbours, previous = np.uint64(0), -1
+            neighbours, previous = np.uint64(0), np.int64(-1)
             for arc in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
                 if targets[arc] != previous:
                     neighbours += combine(labels[targets[arc]], one) if done < rounds else one

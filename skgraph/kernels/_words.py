@@ -38,8 +38,9 @@ def tabulate(batch: Batch, sampled: Readings) -> WordTable:
     counts, words, estimates = map(np.concatenate, zip(exact, sampled, strict=True))
     rows = np.repeat(np.tile(np.arange(batch.n_graphs, dtype=np.uint32), 2), counts)
     counts = exact.counts + sampled.counts
-    parts = _by_graph(counts.cumsum() - counts, words.argsort(), rows, words, estimates)
-    return WordTable(counts, *parts, batch.keys)
+    starts = counts.cumsum() - counts
+    words, values, squares, crosses = _by_graph(starts, words.argsort(), rows, words, estimates)
+    return WordTable(counts, words, values, squares, crosses, batch.keys)
 
 
 @compiled

@@ -11,7 +11,7 @@ from skgraph.graph import NodeSet, is_pandas
 from skgraph.nodes._base import check_label_order
 
 
-class NodeFeatureTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
+class NodeFeatureTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Apply a scikit-learn transformer to node features, and keep the graph.
 
     It fits on the given nodes alone. It then transforms every node of the graph, since a
