@@ -4,8 +4,8 @@ import argparse
 import os
 import platform
 import statistics
-import time
-from collections.abc import Callable, Iterable
+import timeit
+from collections.abc import Callable, Iterable, Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -17,14 +17,16 @@ OUTER = StratifiedKFold(5, shuffle=True, random_state=0)
 INNER = StratifiedKFold(3, shuffle=True, random_state=0)
 
 
-def timed(work: Callable[[], Any], n_runs: int = 5) -> tuple[float, Any]:
-    """The median seconds of `n_runs` runs that follow an untimed one, and the last result."""
-    result, seconds = work(), []
-    for _ in range(n_runs):
-        start = time.perf_counter()
-        result = work()
-        seconds.append(time.perf_counter() - start)
-    return statistics.median(seconds), result
+def timed(work: Callable[[], Any], n_runs: int) -> tuple[float, Any]:
+    """The median seconds of `n_runs` runs that follow an untimed one, and its result."""
+    result = work()
+    return statistics.median(timeit.repeat(work, number=1, repeat=n_runs)), result
+
+
+def timed_in_turns(works: Sequence[Callable[[], Any]], n_runs: int) -> list[float]:
+    """The same for several works, which take turns so that a busy spell slows them alike."""
+    rounds = [[timeit.timeit(work, number=1) for work in works] for _ in range(n_runs + 1)]
+    return [statistics.median(seconds) for seconds in zip(*rounds[1:], strict=True)]
 
 
 def svm_accuracy(gram: Any, y: Any) -> float:

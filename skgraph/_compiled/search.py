@@ -4,17 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from skgraph._compiled import compiled
+from skgraph._compiled import borrowing, compiled
 from skgraph._typing import Array
 
 
-@compiled
+@borrowing
 def pick(cumulative: Array, start: int, stop: int, u: float) -> int:
     """The first position in [start, stop) whose cumulative probability exceeds u."""
     # Equal probabilities are the common case, and for them this guess is right.
-    guess = start + int(u * (stop - start))
-    if u < cumulative[guess] and (guess == start or cumulative[guess - 1] <= u):
-        return guess
+    # The test has no branch of its own, since the processor could not predict one.
+    skipped = int(u * (stop - start))
+    guess, before = np.uint64(start + skipped), np.uint64(start + max(skipped - 1, 0))
+    if (u < cumulative[guess]) & ((skipped == 0) | (cumulative[before] <= u)):
+        return start + skipped
     stop -= 1
     while start < stop:
         middle = (start + stop) >> 1
@@ -27,14 +29,14 @@ def pick(cumulative: Array, start: int, stop: int, u: float) -> int:
 
 @compiled
 def table_size(n_keys: int) -> int:
-    """A power of two that keeps a hash table at most half full."""
+    """A power of two that keeps a hash table at most a quarter full."""
     size = 2
-    while size < 2 * n_keys:
+    while size < 4 * n_keys:
         size *= 2
     return size
 
 
-@compiled
+@borrowing
 def find_or_add(table: Array, size: int, keys: Array, first: int, count: int, key: Any) -> int:
     """The position of `key` in ``keys[first:count]``; if it is new, it is put at `count`.
 

@@ -6,11 +6,11 @@ symmetric.
 
 import numpy as np
 import scipy.sparse as sp
-from joblib import Parallel, delayed
 
 from skgraph._compiled import compiled
 from skgraph._compiled.lanes import LANES, load, multiply_add, padded, splat, store
 from skgraph._typing import Array, Matrix
+from skgraph.kernels._parallel import in_threads
 
 # A word that this share of the graphs has is cheaper to multiply in a dense block.
 COMMON_SHARE = 1 / 5
@@ -38,8 +38,7 @@ def inner_products(rows: Matrix, fitted: Matrix, n_jobs: int | None) -> Array:
             own = rows.indptr[first:], rows.indices, rows.data
             _add_rare(*own, by_word.indptr, by_word.indices, by_word.data, is_common, out)
 
-    firsts = range(0, len(gram), BLOCK_ROWS)
-    Parallel(n_jobs if len(firsts) > 4 else 1, require="sharedmem")(map(delayed(fill), firsts))
+    in_threads(fill, range(0, len(gram), BLOCK_ROWS), n_jobs)
     return gram
 
 

@@ -21,7 +21,8 @@ from skgraph.kernels._shared import (
     read_shared,
     write_script,
 )
-from skgraph.kernels._words import WordTable, distinct, join_tables, to_matrix
+from skgraph.kernels._vocabulary import distinct, to_matrix
+from skgraph.kernels._words import WordTable, join_tables
 
 _SHARED_ONLY = {"label_proposal": "uniform", "n_label_samples": 1, "n_walk_reps": 1}
 
@@ -138,8 +139,8 @@ class MCRWKernel(FeatureKernel):
         table = join_tables(tables)
         del tables  # On many graphs they are as large as the result.
         if fitting:
-            self.words_ = distinct(table.words)
-        features = to_matrix(table, self.words_)
+            self.words_ = distinct(table.words, self.n_jobs)
+        features = to_matrix(table, self.words_, self.n_jobs)
         return Embedding(features, table.squared_norms, table.keys, table.cross_products)
 
     def _own(self, embedding: Embedding, fitting: bool) -> Own:

@@ -1,11 +1,12 @@
 """Spreading serial compiled loops over joblib's workers."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import Parallel, cpu_count, delayed, effective_n_jobs
 from tqdm import tqdm
 
 from skgraph._typing import Array
@@ -51,6 +52,21 @@ def _process(
 ) -> Any:
     with np.errstate(over="ignore", invalid="ignore"):  # The kernel names a graph that overflows.
         return function(prepare(graphs, recipe, first))
+
+
+def count_threads(n_jobs: int | None) -> int:
+    wanted = effective_n_jobs(n_jobs)  # On a cluster, this counts the cores of every machine.
+    return 1 if wanted == 1 else min(wanted, cpu_count())
+
+
+def in_threads(function: Callable[[Any], None], items: Sequence[Any], n_jobs: int | None) -> None:
+    """For short work on shared arrays: joblib would wait 10 ms between looks at its results."""
+    if len(items) < 2 or (n_threads := count_threads(n_jobs)) == 1:
+        for item in items:
+            function(item)
+    else:
+        with ThreadPoolExecutor(n_threads) as pool:
+            list(pool.map(function, items))
 
 
 def split_evenly(costs: Array, budget: float) -> list[slice]:

@@ -13,6 +13,8 @@ from skgraph.kernels._coefficients import log_coefficients, survival
 from skgraph.kernels._groups import cumulate
 from skgraph.kernels._words import Readings, WordTable, tabulate
 
+STOPPED = np.uint64(0)  # in place of the word of a walk that has reached a dead end
+
 
 class Schedule(NamedTuple):
     """For each depth from 1, how many walks reach it and what one of them counts for."""
@@ -60,7 +62,7 @@ def walk_freely(
     words, estimates = np.empty(room, np.uint64), np.zeros((room, 2))
     # Walk i belongs to replica i % 2, so the walks that go deeper are a prefix of both.
     width = 2 * n_walks[0] if len(n_walks) else 0
-    nodes, read = np.empty(width, np.int64), np.empty(width, np.uint64)
+    nodes, read = np.empty(width, np.uint32), np.empty(width, np.uint64)
     table = np.full(table_size(width), -1, np.int64)
     count = 0
     for graph in range(len(keys)):
@@ -84,9 +86,14 @@ def walk_freely(
                 if indptr[node] < indptr[node + 1]:
                     state += GOLDEN
                     arc = pick(chances, indptr[node], indptr[node + 1], to_uniform(scramble(state)))
-                    nodes[walk], read[walk] = targets[arc], combine(read[walk], letters[arc])
+                    nodes[walk] = targets[np.uint64(arc)]
+                    read[walk] = combine(read[walk], letters[np.uint64(arc)])
+                else:
+                    read[walk] = STOPPED
+            for walk in range(2 * n_walks[depth]):
+                if read[walk] != STOPPED:
                     at = find_or_add(table, size, words, first, count, read[walk])
                     count += at == count
-                    estimates[at, walk & 1] += credit * w[targets[arc]]
+                    estimates[np.uint64(at), walk & 1] += credit * w[nodes[walk]]
         counts[graph] = count - before
     return counts, words[:count], estimates[:count]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from skgraph._compiled import compiled
+from skgraph._compiled import borrowing, compiled
 from skgraph._compiled.random import (
     GOLDEN,
     combine,
@@ -151,7 +151,7 @@ def _follow(
     return counts, words[:count], estimates[:count]
 
 
-@compiled
+@borrowing
 def _walk(
     word: Array, log_weight: float, node: int, steps: tuple[Array, ...], w: Array, key: Any
 ) -> float:

@@ -1,15 +1,14 @@
-"""From the words that walks read to a sparse matrix with a column for each word."""
+"""The words that walks read, as one sorted table for each graph."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-import scipy.sparse as sp
 
-from skgraph._compiled import compiled
+from skgraph._compiled import borrowing, compiled
 from skgraph._compiled.random import combine
 from skgraph._compiled.search import find_or_add, table_size
-from skgraph._typing import Array, Matrix
+from skgraph._typing import Array
 from skgraph.kernels._batch import Batch
 
 
@@ -35,11 +34,12 @@ class WordTable(NamedTuple):
 def tabulate(batch: Batch, sampled: Readings) -> WordTable:
     """Join the sampled words to the exact ones of length 0."""
     exact = Readings(*_single_nodes(batch.node_bounds, batch.labels, batch.v * batch.w))
-    counts, words, estimates = map(np.concatenate, zip(exact, sampled, strict=True))
-    rows = np.repeat(np.tile(np.arange(batch.n_graphs, dtype=np.uint32), 2), counts)
     counts = exact.counts + sampled.counts
-    starts = counts.cumsum() - counts
-    words, values, squares, crosses = _by_graph(starts, words.argsort(), rows, words, estimates)
+    words, values = np.empty(counts.sum(), np.uint64), np.empty(counts.sum())
+    squares, crosses = np.zeros((2, batch.n_graphs))
+    _merge(
+        (exact, sampled), np.empty(2 * counts.max() + 1, np.int64), words, values, squares, crosses
+    )
     return WordTable(counts, words, values, squares, crosses, batch.keys)
 
 
@@ -61,74 +61,54 @@ def _single_nodes(node_bounds: Array, labels: Array, products: Array) -> tuple[A
     return counts, words[:count], estimates[:count]
 
 
+@borrowing
+def _merge(
+    parts: tuple[Readings, Readings],
+    buckets: Array,
+    words: Array,
+    values: Array,
+    squares: Array,
+    crosses: Array,
+) -> None:
+    """Sort each graph's words. Hashes are spread evenly, so buckets all but do that."""
+    start = first_start = second_start = 0
+    for graph in range(len(squares)):
+        starts = first_start, second_start
+        size = parts[0].counts[graph] + parts[1].counts[graph]
+        for bucket in range(2 * size + 1):
+            buckets[bucket] = 0
+        for side in range(2):
+            for entry in range(starts[side], starts[side] + parts[side].counts[graph]):
+                buckets[_bucket(parts[side].words[entry], 2 * size) + np.uint64(1)] += 1
+        for bucket in range(2 * size):
+            buckets[bucket + 1] += buckets[bucket]
+        for side in range(2):
+            counts, read, estimates = parts[side]
+            for entry in range(starts[side], starts[side] + counts[graph]):
+                bucket, mean = (
+                    _bucket(read[entry], 2 * size),
+                    (estimates[entry, 0] + estimates[entry, 1]) / 2,
+                )
+                place = np.uint64(start + buckets[bucket])
+                buckets[bucket] += 1
+                words[place], values[place] = read[entry], mean
+                squares[graph] += mean * mean
+                crosses[graph] += estimates[entry, 0] * estimates[entry, 1]
+        for at in range(start + 1, start + size):
+            while at > start and words[at - 1] > words[at]:
+                words[at - 1], words[at] = words[at], words[at - 1]
+                values[at - 1], values[at] = values[at], values[at - 1]
+                at -= 1
+        start += size
+        first_start += parts[0].counts[graph]
+        second_start += parts[1].counts[graph]
+
+
 @compiled
-def _by_graph(
-    cursors: Array, order: Array, rows: Array, words: Array, estimates: Array
-) -> tuple[Array, Array, Array, Array]:
-    sorted_words, values = np.empty(len(words), np.uint64), np.empty(len(words), np.float64)
-    squares, crosses = np.zeros(len(cursors), np.float64), np.zeros(len(cursors), np.float64)
-    for entry in order:
-        row, first, second = rows[entry], estimates[entry, 0], estimates[entry, 1]
-        mean = (first + second) / 2
-        sorted_words[cursors[row]], values[cursors[row]] = words[entry], mean
-        cursors[row] += 1
-        squares[row] += mean * mean
-        crosses[row] += first * second
-    return sorted_words, values, squares, crosses
+def _bucket(word: Any, n_buckets: int) -> Any:
+    """Which of that many equal ranges of hashes holds the word."""
+    return ((word >> np.uint64(32)) * np.uint64(n_buckets)) >> np.uint64(32)
 
 
 def join_tables(tables: Sequence[WordTable]) -> WordTable:
     return WordTable(*map(np.concatenate, zip(*tables, strict=True)))
-
-
-def distinct(words: Array) -> Array:
-    words = np.sort(words)  # np.unique hashes, which is many times slower
-    return words[np.r_[True, words[1:] != words[:-1]]]
-
-
-def to_matrix(table: WordTable, vocabulary: Array) -> Matrix:
-    """A column for each word of the sorted vocabulary; other words are left out."""
-    # liblinear takes only 32-bit indices.
-    dtype = np.int32 if max(len(table.words), len(vocabulary)) < 2**31 else np.int64
-    indptr, columns = np.zeros(len(table.counts) + 1, dtype), np.empty(len(table.words), dtype)
-    values = np.empty(len(table.words))
-    _look_up(vocabulary, table.counts, table.words, table.values, indptr, columns, values)
-    stored = slice(indptr[-1])
-    return sp.csr_array(
-        (values[stored], columns[stored], indptr), (len(table.counts), len(vocabulary))
-    )
-
-
-@compiled
-def _look_up(
-    vocabulary: Array,
-    counts: Array,
-    words: Array,
-    values: Array,
-    indptr: Array,
-    columns: Array,
-    kept_values: Array,
-) -> None:
-    # Hashes are spread evenly, so a directory of their leading bits lands beside each word.
-    bits = 1
-    while 2 << bits < len(vocabulary):
-        bits += 1
-    shift = np.uint64(64 - bits)
-    directory = np.zeros((1 << bits) + 1, columns.dtype)
-    for word in vocabulary[:-1]:
-        directory[(word >> shift) + np.uint64(1)] += 1
-    for bucket in range(1 << bits):
-        directory[bucket + 1] += directory[bucket]
-    for entry in range(len(words)):
-        columns[entry] = directory[words[entry] >> shift]
-    entry = kept = 0
-    for row in range(len(counts)):
-        for _ in range(counts[row]):
-            word, at = words[entry], np.int64(columns[entry])
-            while at < len(vocabulary) - 1 and vocabulary[at] < word:
-                at += 1
-            if vocabulary[at] == word:
-                columns[kept], kept_values[kept] = at, values[entry]
-                kept += 1
-            entry += 1
-        indptr[row + 1] = kept

@@ -16,6 +16,15 @@ AUTO_ALPHAS = np.logspace(-4, 5, 19)
 MIN_SCORED_CLASS = 3
 
 
+def draw_weights(rng: np.random.Generator, n_features: int, n_hidden: int, dtype: type) -> Array:
+    """Uniform on ±1, in 2¹⁶ steps: finer draws would take longer than the rest of a small fit."""
+    size = n_features * n_hidden
+    draws = rng.bit_generator.random_raw(size // 4 + 1).view(np.int16)[:size]
+    weights = np.multiply(draws, 2.0**-15, dtype=dtype)
+    weights += 2.0**-16
+    return weights.reshape(n_features, n_hidden)
+
+
 def activate(projection: Array, offset: Array) -> Array:
     """sigmoid(projection + offset), in place."""
     np.subtract(-offset, projection, out=projection)
@@ -150,9 +159,7 @@ class GCNRWClassifier(NodeClassifier):
         samples = samples._replace(rows=targets.rows)
         dtype = samples.features.dtype.type
         rng = np.random.default_rng(draw_seed(self.random_state))
-        weights = rng.random((self.n_features_in_, self.n_hidden), dtype=np.float32)
-        weights = weights.astype(dtype, copy=False)
-        weights -= 0.5  # Uniform on ±1/2; the scale below is therefore 2θ.
+        weights = draw_weights(rng, self.n_features_in_, self.n_hidden, dtype)
         bias, centre = np.zeros((2, self.n_hidden))
         if self.hidden_bias:
             bias = rng.uniform(-1, 1, self.n_hidden)
@@ -168,7 +175,7 @@ class GCNRWClassifier(NodeClassifier):
             tiles = projector.tiles(weights) if kept is None else [(whole, whole, kept)]
             scale = unit_scale(tiles, centre, targets.weights, float(np.finfo(dtype).eps))
         else:
-            scale = 2 * float(self.weight_scale)
+            scale = float(self.weight_scale)
         offset = bias - scale * centre
         roots = np.sqrt(targets.weights)[:, None]
 
@@ -186,7 +193,7 @@ class GCNRWClassifier(NodeClassifier):
         else:
             beta, alpha = solve_dual(next(hidden_rows())[1], Y, alphas, scored)
         weights *= scale
-        self.coef_, self.alpha_, self.weight_scale_ = beta.T.copy(), float(alpha), scale / 2
+        self.coef_, self.alpha_, self.weight_scale_ = beta.T.copy(), float(alpha), scale
         self.hidden_offset_, self.hidden_weights_ = offset.astype(dtype), weights
         return self
 

@@ -1,0 +1,120 @@
+"""Time and peak memory at one and ten times the size. Each size runs in a process of its own."""
+
+import resource
+import sys
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from typing import Any
+
+import numpy as np
+from _measure import row, run, timed, timed_in_turns
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+from skgraph import (
+    GCNRWClassifier,
+    GPRGNNClassifier,
+    Graph,
+    GVoysKernel,
+    KernelFeatures,
+    MCRWKernel,
+)
+from skgraph.datasets import fetch_tu, make_csbm
+
+
+def _with_peak(work: Callable[..., list[Any]], *arguments: Any) -> list[Any]:
+    cells = work(*arguments)
+    unit = 1 if sys.platform == "darwin" else 1024
+    return [*cells, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 2**30]
+
+
+def _table(work: Callable[..., list[Any]], titles: list[str], sizes: list[Any]) -> None:
+    """The peak is the whole process's, with its imports and the making of its data."""
+    row("", *titles, "peak GiB")
+    for size in sizes:
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            cells = process.submit(_with_peak, work, size).result()
+        row(size if isinstance(size, str) else f"{size:,}", *cells)
+
+
+def _gcn_rw(n_nodes: int) -> list[Any]:
+    X, y = make_csbm(n_nodes, n_features=64, n_classes=5, random_state=0)
+    model, n_labels = GCNRWClassifier(1000, random_state=0), n_nodes // 10
+    fit, _ = timed(partial(model.fit, X[:n_labels], y[:n_labels]), 3)
+    predict, predicted = timed(partial(model.predict, X), 3)
+    return [X.graph.n_edges, fit, predict, 100 * np.mean((predicted == y)[n_labels:])]
+
+
+def gcn_rw() -> None:
+    """GCNRWClassifier(1000) by nodes: 64 features, a tenth labelled, all predicted."""
+    _table(_gcn_rw, ["edges", "fit s", "predict s", "accuracy %"], [100_000, 1_000_000])
+
+
+def _gpr_gnn(n_nodes: int) -> list[Any]:
+    X, y = make_csbm(n_nodes, n_features=64, n_classes=5, random_state=0)
+    model, n_labels = GPRGNNClassifier(max_iter=30, random_state=0), n_nodes // 10
+    fit, _ = timed(partial(model.fit, X[:n_labels], y[:n_labels]), 3)
+    epoch = fit / model.n_iter_
+    return [X.graph.n_edges, epoch, 1e9 * epoch / X.graph.n_edges]
+
+
+def gpr_gnn() -> None:
+    """GPRGNNClassifier by nodes, on the same graphs, with validation."""
+    _table(_gpr_gnn, ["edges", "s per epoch", "ns per edge"], [20_000, 200_000, 400_000])
+
+
+def _gram(name: str) -> list[Any]:
+    name, _, tenth = name.partition(",")
+    graphs = fetch_tu(name).graphs[:: 10 if tenth else 1]
+    return [len(graphs), timed(partial(MCRWKernel(random_state=0).fit_transform, graphs), 5)[0]]
+
+
+def grams() -> None:
+    """Whole Gram matrices by MCRWKernel."""
+    _table(_gram, ["graphs", "seconds"], ["NCI1, a tenth", "NCI1", "DD, a tenth", "DD"])
+
+
+def _features(n_graphs: int) -> list[Any]:
+    graphs, y = [], np.arange(n_graphs) % 2
+    for seed, target in enumerate(y):
+        shape = {"n_classes": 4, "mean_degree": 2.2, "homophily": 0.2 + 0.3 * target}
+        nodes, labels = make_csbm(25, n_features=1, **shape, random_state=seed)
+        graphs.append(Graph(nodes.graph.adjacency, node_labels=labels))
+    model = make_pipeline(KernelFeatures(MCRWKernel(random_state=0)), LinearSVC())
+    features, svm = model[0], model[1]
+    embedding, matrix = timed(partial(features.fit_transform, graphs[1000:]), 1)
+    training, _ = timed(partial(svm.fit, matrix, y[1000:]), 1)
+    return [embedding, training, 100 * model.score(graphs[:1000], y[:1000])]
+
+
+def features() -> None:
+    """KernelFeatures(MCRWKernel()) into LinearSVC, by graphs of 25 nodes; 1,000 are held out."""
+    _table(_features, ["features s", "LinearSVC s", "accuracy %"], [11_000, 101_000])
+
+
+def _pair(n_nodes: int) -> list[Any]:
+    graphs = [make_csbm(n_nodes, n_features=1, random_state=seed)[0].graph for seed in (0, 1)]
+    kernels = [MCRWKernel(n_walks, random_state=0) for n_walks in (500, 1_000_000)]
+    few, many = timed_in_turns([partial(kernel.pair, *graphs) for kernel in kernels], 5)
+    return [few, many - few]
+
+
+def pair() -> None:
+    """MCRWKernel.pair by nodes, which is mostly reading; and what a million more walks add."""
+    _table(_pair, ["default s", "sampling s"], [1000, 100_000, 1_000_000])
+
+
+def workers() -> None:
+    """KernelFeatures of DD."""
+    graphs = fetch_tu("DD").graphs
+    row("", "n_jobs=1 s", "n_jobs=2 s", "times faster")
+    for kernel, n_runs in ((MCRWKernel, 41), (GVoysKernel, 5)):
+        models = [KernelFeatures(kernel(random_state=0, n_jobs=n_jobs)) for n_jobs in (1, 2)]
+        one, two = timed_in_turns([partial(m.fit_transform, graphs) for m in models], n_runs)
+        row(kernel.__name__, one, two, one / two)
+
+
+if __name__ == "__main__":
+    run(__doc__, [gcn_rw, gpr_gnn, grams, features, pair, workers])

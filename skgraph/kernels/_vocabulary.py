@@ -1,0 +1,76 @@
+"""From tables of words to a sparse matrix with a column for each word."""
+
+import numpy as np
+import scipy.sparse as sp
+
+from skgraph._compiled import compiled
+from skgraph._typing import Array, Matrix
+from skgraph.kernels._parallel import count_threads, in_threads
+from skgraph.kernels._words import WordTable
+
+WORDS_PER_TASK = 2**16
+
+
+def distinct(words: Array, n_jobs: int | None) -> Array:
+    """The sorted vocabulary. np.unique hashes, which is many times slower."""
+    n_parts = count_threads(n_jobs) if len(words) > WORDS_PER_TASK else 1
+    cuts = len(words) * np.arange(1, n_parts) // n_parts
+    words = np.partition(words, cuts)
+    in_threads(np.ndarray.sort, np.split(words, cuts), n_jobs)
+    return words[: _drop_repeats(words)].copy()
+
+
+@compiled
+def _drop_repeats(words: Array) -> int:
+    last = np.uint64(0)
+    for word in words:
+        last += np.uint64(word != words[last])
+        words[last] = word
+    return np.int64(last) + 1
+
+
+def to_matrix(table: WordTable, vocabulary: Array, n_jobs: int | None) -> Matrix:
+    """A column for each word of the sorted vocabulary; other words are left out."""
+    # liblinear takes only 32-bit indices.
+    dtype = np.int32 if max(len(table.words), len(vocabulary)) < 2**31 else np.int64
+    # Hashes are spread evenly, so a directory of their leading bits lands beside each word.
+    bits = max(1, len(vocabulary).bit_length() - 2)
+    directory, shift = np.zeros(2**bits + 1, dtype), np.uint64(64 - bits)
+    _fill_directory(vocabulary, shift, directory)
+    columns, values = np.empty(len(table.words), dtype), table.values
+
+    def look_up(first: int) -> None:
+        part = slice(first, first + WORDS_PER_TASK)
+        _look_up(vocabulary, directory, shift, table.words[part], columns[part])
+
+    in_threads(look_up, range(0, len(columns), WORDS_PER_TASK), n_jobs)
+    indptr = np.r_[0, table.counts.cumsum()]
+    if columns.min() < 0:
+        known = np.flatnonzero(columns >= 0)
+        values, columns, indptr = values[known], columns[known], known.searchsorted(indptr)
+    shape = len(table.counts), len(vocabulary)
+    return sp.csr_array((values, columns, indptr.astype(dtype)), shape)
+
+
+@compiled
+def _fill_directory(vocabulary: Array, shift: np.uint64, directory: Array) -> None:
+    for word in vocabulary[:-1]:  # Without the last word, no entry points past the end.
+        directory[(word >> shift) + np.uint64(1)] += 1
+    total = 0
+    for bucket in range(len(directory)):
+        total += directory[bucket]
+        directory[bucket] = total
+
+
+@compiled
+def _look_up(
+    vocabulary: Array, directory: Array, shift: np.uint64, words: Array, columns: Array
+) -> None:
+    # In a loop of their own, the processor overlaps these cache misses.
+    for entry in range(len(words)):
+        columns[entry] = directory[words[entry] >> shift]
+    for entry in range(len(words)):
+        word, at = words[entry], np.int64(columns[entry])
+        while at < len(vocabulary) - 1 and vocabulary[at] < word:
+            at += 1
+        columns[entry] = at if vocabulary[at] == word else -1
