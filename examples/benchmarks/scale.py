@@ -30,13 +30,13 @@ def _with_peak(work: Callable[..., list[Any]], *arguments: Any) -> list[Any]:
     return [*cells, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 2**30]
 
 
-def _table(work: Callable[..., list[Any]], titles: list[str], sizes: list[Any]) -> None:
+def _table(work: Callable[..., list[Any]], titles: list[str], sizes: list[tuple[Any, ...]]) -> None:
     """The peak is the whole process's, with its imports and the making of its data."""
     row("", *titles, "peak GiB")
     for size in sizes:
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            cells = process.submit(_with_peak, work, size).result()
-        row(size if isinstance(size, str) else f"{size:,}", *cells)
+            cells = process.submit(_with_peak, work, *size).result()
+        row(", ".join(map(str, size)), *cells)
 
 
 def _gcn_rw(n_nodes: int) -> list[Any]:
@@ -49,35 +49,35 @@ def _gcn_rw(n_nodes: int) -> list[Any]:
 
 def gcn_rw() -> None:
     """GCNRWClassifier(1000) by nodes: 64 features, a tenth labelled, all predicted."""
-    _table(_gcn_rw, ["edges", "fit s", "predict s", "accuracy %"], [100_000, 1_000_000])
+    _table(_gcn_rw, ["edges", "fit s", "predict s", "accuracy %"], [(100_000,), (1_000_000,)])
 
 
-def _gpr_gnn(n_nodes: int) -> list[Any]:
-    X, y = make_csbm(n_nodes, n_features=64, n_classes=5, random_state=0)
-    model, n_labels = GPRGNNClassifier(max_iter=30, random_state=0), n_nodes // 10
+def _gpr_gnn(n_nodes: int, mean_degree: int) -> list[Any]:
+    X, y = make_csbm(n_nodes, n_features=64, n_classes=5, mean_degree=mean_degree, random_state=0)
+    model, n_labels = GPRGNNClassifier(max_iter=10, random_state=0), n_nodes // 10
     fit, _ = timed(partial(model.fit, X[:n_labels], y[:n_labels]), 3)
     epoch = fit / model.n_iter_
     return [X.graph.n_edges, epoch, 1e9 * epoch / X.graph.n_edges]
 
 
 def gpr_gnn() -> None:
-    """GPRGNNClassifier by nodes, on the same graphs, with validation."""
-    _table(_gpr_gnn, ["edges", "s per epoch", "ns per edge"], [20_000, 200_000, 400_000])
+    """GPRGNNClassifier by nodes and mean degree, on the same graphs, with validation."""
+    sizes = [(20_000, 10), (200_000, 10), (200_000, 30), (200_000, 100)]
+    _table(_gpr_gnn, ["edges", "s per epoch", "ns per edge"], sizes)
 
 
-def _gram(name: str) -> list[Any]:
-    name, _, tenth = name.partition(",")
-    graphs = fetch_tu(name).graphs[:: 10 if tenth else 1]
+def _gram(name: str, step: int) -> list[Any]:
+    graphs = fetch_tu(name).graphs[::step]
     return [len(graphs), timed(partial(MCRWKernel(random_state=0).fit_transform, graphs), 5)[0]]
 
 
 def grams() -> None:
-    """Whole Gram matrices by MCRWKernel."""
-    _table(_gram, ["graphs", "seconds"], ["NCI1, a tenth", "NCI1", "DD, a tenth", "DD"])
+    """Whole Gram matrices by MCRWKernel, of every tenth graph and of all."""
+    _table(_gram, ["graphs", "seconds"], [("NCI1", 10), ("NCI1", 1), ("DD", 10), ("DD", 1)])
 
 
 def _features(n_graphs: int) -> list[Any]:
-    graphs, y = [], np.arange(n_graphs) % 2
+    graphs, y = [], np.arange(n_graphs + 1000) % 2
     for seed, target in enumerate(y):
         shape = {"n_classes": 4, "mean_degree": 2.2, "homophily": 0.2 + 0.3 * target}
         nodes, labels = make_csbm(25, n_features=1, **shape, random_state=seed)
@@ -90,20 +90,20 @@ def _features(n_graphs: int) -> list[Any]:
 
 
 def features() -> None:
-    """KernelFeatures(MCRWKernel()) into LinearSVC, by graphs of 25 nodes; 1,000 are held out."""
-    _table(_features, ["features s", "LinearSVC s", "accuracy %"], [11_000, 101_000])
+    """KernelFeatures(MCRWKernel()) into LinearSVC, by graphs of 25 nodes, and 1,000 more to test."""
+    _table(_features, ["features s", "LinearSVC s", "accuracy %"], [(10_000,), (100_000,)])
 
 
 def _pair(n_nodes: int) -> list[Any]:
     graphs = [make_csbm(n_nodes, n_features=1, random_state=seed)[0].graph for seed in (0, 1)]
     kernels = [MCRWKernel(n_walks, random_state=0) for n_walks in (500, 1_000_000)]
     few, many = timed_in_turns([partial(kernel.pair, *graphs) for kernel in kernels], 5)
-    return [few, many - few]
+    return [few, many - few, 1000 * (many - few) * 500 / 1_000_000]
 
 
 def pair() -> None:
-    """MCRWKernel.pair by nodes, which is mostly reading; and what a million more walks add."""
-    _table(_pair, ["default s", "sampling s"], [1000, 100_000, 1_000_000])
+    """MCRWKernel.pair by nodes, which is mostly reading. Then what a million walks add, and 500's share."""
+    _table(_pair, ["default s", "a million s", "500 walks ms"], [(1000,), (100_000,), (1_000_000,)])
 
 
 def workers() -> None:

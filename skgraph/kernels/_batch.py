@@ -83,9 +83,11 @@ def prepare(graphs: Sequence[Graph], recipe: Recipe, first: int = 0) -> Batch:
     if not recipe.edge_labels:
         edge_labels.fill(0)
     parts = (np.concatenate([part[field] for part in arcs]) for field in range(3))
-    indptr, targets, weights, edge_labels, degrees = _join(
-        node_bounds, *parts, edge_labels, recipe.absorbing
-    )
+    # numpy asks for huge pages and numba does not, so the large arrays are made out here.
+    room = len(edge_labels) + len(labels) * recipe.absorbing
+    out = tuple(np.empty(room, dtype) for dtype in (np.uint32, np.float64, np.uint64))
+    indptr, degrees = _join(node_bounds, *parts, edge_labels, recipe.absorbing, out)
+    targets, weights, edge_labels = (array[: indptr[-1]] for array in out)
     contents = _contents(node_bounds, indptr, targets, weights.view(np.uint64), edge_labels, labels)
     if callable(recipe.boundary):
         v, w = custom_boundary(recipe.boundary, graphs, first)
@@ -95,9 +97,9 @@ def prepare(graphs: Sequence[Graph], recipe: Recipe, first: int = 0) -> Batch:
     if recipe.independent:
         contents += np.arange(first, first + len(graphs), dtype=np.uint64)
     keys = _keys(node_bounds, contents, v.view(np.uint64), w.view(np.uint64))
-    labels, letters = _relabel(
-        indptr, targets, edge_labels, labels, recipe.wl_iterations, recipe.degree_label
-    )
+    for is_degree in [False] * recipe.wl_iterations + [True] * recipe.degree_label:
+        labels = _refine(indptr, targets, labels, is_degree, np.empty_like(labels))
+    letters = _letters(targets, edge_labels, labels, np.empty_like(edge_labels))
     return Batch(
         node_bounds,
         indptr,
@@ -126,14 +128,18 @@ def refuse_directed(batch: Batch, user: str, instead: str) -> None:
 
 @compiled
 def _join(
-    node_bounds: Array, indptrs: Array, targets: Array, weights: Array, labels: Array, absorb: bool
-) -> tuple[Array, ...]:
+    node_bounds: Array,
+    indptrs: Array,
+    targets: Array,
+    weights: Array,
+    labels: Array,
+    absorb: bool,
+    out: tuple[Array, ...],
+) -> tuple[Array, Array]:
     """Number the nodes of all graphs through, and merge parallel arcs whose labels are equal."""
     n_nodes = node_bounds[-1]
-    room = len(targets) + (n_nodes if absorb else 0)
     indptr, degrees = np.empty(n_nodes + 1, np.int64), np.empty(n_nodes, np.float64)
-    new_targets, new_weights = np.empty(room, np.uint32), np.empty(room, np.float64)
-    new_labels = np.empty(room, np.uint64)
+    new_targets, new_weights, new_labels = out
     arc = count = indptr[0] = 0
     for graph in range(len(node_bounds) - 1):
         for node in range(node_bounds[graph], node_bounds[graph + 1]):
@@ -157,7 +163,7 @@ def _join(
                 new_targets[count], new_weights[count], new_labels[count] = node, 1.0, 0
                 count += 1
             indptr[node + 1], degrees[node] = count, degree
-    return indptr, new_targets[:count], new_weights[:count], new_labels[:count], degrees
+    return indptr, degrees
 
 
 @compiled
@@ -194,26 +200,25 @@ def _keys(node_bounds: Array, contents: Array, v: Array, w: Array) -> Array:
 
 
 @compiled
-def _relabel(
-    indptr: Array, targets: Array, edge_labels: Array, labels: Array, rounds: int, degree: bool
-) -> tuple[Array, Array]:
-    """The labels after the Weisfeiler-Lehman rounds and the degree, and the arcs' letters."""
+def _refine(indptr: Array, targets: Array, labels: Array, is_degree: bool, out: Array) -> Array:
+    """Join to each label the multiset of its out-neighbours' labels, or only their number."""
     one = np.uint64(1)
-    for done in range(rounds + degree):
-        refined = np.empty(len(labels), np.uint64)
-        for node in range(len(labels)):
-            # A sum of hashes stands for a multiset; parallel arcs lead to one neighbour.
-            neighbours, previous = np.uint64(0), np.int64(-1)
-            for arc in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
-                if targets[arc] != previous:
-                    neighbours += combine(labels[targets[arc]], one) if done < rounds else one
-                previous = np.int64(targets[arc])
-            refined[node] = combine(labels[node], neighbours)
-        labels = refined
-    letters = np.empty(len(targets), np.uint64)
-    for position in range(len(targets)):
-        letters[position] = combine(labels[targets[position]], edge_labels[position])
-    return labels, letters
+    for node in range(len(labels)):
+        # A sum of hashes stands for a multiset; parallel arcs lead to one neighbour.
+        neighbours, previous = np.uint64(0), np.int64(-1)
+        for arc in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
+            if targets[arc] != previous:
+                neighbours += one if is_degree else combine(labels[targets[arc]], one)
+            previous = np.int64(targets[arc])
+        out[node] = combine(labels[node], neighbours)
+    return out
+
+
+@compiled
+def _letters(targets: Array, edge_labels: Array, labels: Array, out: Array) -> Array:
+    for arc in range(len(targets)):
+        out[arc] = combine(labels[targets[arc]], edge_labels[arc])
+    return out
 
 
 @compiled

@@ -25,10 +25,15 @@ def group_by(owners: Array, keys: Array, n_owners: int) -> Groups:
     return Groups(order, np.append(starts, len(order)), keys[starts], owned)
 
 
-@compiled
 def cumulate(bounds: Array, weights: Array) -> tuple[Array, Array]:
     """The cumulative probabilities within each range of weights, and each range's total."""
-    cumulative, totals = np.empty(len(weights), np.float64), np.empty(len(bounds) - 1, np.float64)
+    cumulative, totals = np.empty(len(weights)), np.empty(len(bounds) - 1)
+    _cumulate(bounds, weights, cumulative, totals)
+    return cumulative, totals
+
+
+@compiled
+def _cumulate(bounds: Array, weights: Array, cumulative: Array, totals: Array) -> None:
     for group in range(len(totals)):
         total = 0.0
         for item in range(np.uint64(bounds[group]), np.uint64(bounds[group + 1])):
@@ -37,4 +42,3 @@ def cumulate(bounds: Array, weights: Array) -> tuple[Array, Array]:
         for item in range(np.uint64(bounds[group]), np.uint64(bounds[group + 1])):
             cumulative[item] /= total
         totals[group] = total
-    return cumulative, totals

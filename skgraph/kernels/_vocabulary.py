@@ -21,7 +21,7 @@ def distinct(words: Array, n_jobs: int | None) -> Array:
 
 
 @compiled
-def _drop_repeats(words: Array) -> int:
+def _drop_repeats(words: Array) -> np.int64:
     last = np.uint64(0)
     for word in words:
         last += np.uint64(word != words[last])
@@ -37,14 +37,14 @@ def to_matrix(table: WordTable, vocabulary: Array, n_jobs: int | None) -> Matrix
     bits = max(1, len(vocabulary).bit_length() - 2)
     directory, shift = np.zeros(2**bits + 1, dtype), np.uint64(64 - bits)
     _fill_directory(vocabulary, shift, directory)
-    columns, values = np.empty(len(table.words), dtype), table.values
+    columns: Array = np.empty(len(table.words), dtype)
 
     def look_up(first: int) -> None:
         part = slice(first, first + WORDS_PER_TASK)
         _look_up(vocabulary, directory, shift, table.words[part], columns[part])
 
     in_threads(look_up, range(0, len(columns), WORDS_PER_TASK), n_jobs)
-    indptr = np.r_[0, table.counts.cumsum()]
+    values, indptr = table.values, np.r_[0, table.counts.cumsum()]
     if columns.min() < 0:
         known = np.flatnonzero(columns >= 0)
         values, columns, indptr = values[known], columns[known], known.searchsorted(indptr)

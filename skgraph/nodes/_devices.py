@@ -11,7 +11,7 @@ import numpy as np
 
 from skgraph._checks import import_optional
 from skgraph._typing import Array, Matrix
-from skgraph.nodes._sparse import csr_product, multiply_into, pad_columns
+from skgraph.nodes._sparse import csr_product, empty_aligned, multiply_into, pad_columns
 
 
 class NumpyDevice:
@@ -30,7 +30,7 @@ class NumpyDevice:
     def powers(self, pattern: tuple[Any, Any], values: Any, dense: Any, n_hops: int) -> Any:
         """The stack of M^k times `dense`, for k from 0; its last axis may be padded with zeros."""
         first = pad_columns(dense)
-        stack = np.empty((n_hops + 1, *first.shape), dtype=dense.dtype)
+        stack = empty_aligned((n_hops + 1, *first.shape), dense.dtype)
         stack[0] = first
         for hop in range(n_hops):
             multiply_into(*pattern, values, stack[hop], stack[hop + 1])

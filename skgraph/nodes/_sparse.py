@@ -1,11 +1,17 @@
 """The smoothing matrix, and the sparse-by-dense product that both classifiers live on."""
 
+import math
+
 import numpy as np
 import scipy.sparse as sp
 
 from skgraph._compiled import compiled
-from skgraph._compiled.lanes import LANES, load, multiply_add, padded, splat, store
+from skgraph._compiled.lanes import LANES, load, multiply_add, padded, prefetch, splat, store
 from skgraph._typing import Array, Matrix
+
+# Rows of an array this large are fetched from memory some entries before they are needed.
+CACHED_BYTES, LOOKAHEAD = 2**21, 64
+CACHE_LINE = 64
 
 
 def normalize_adjacency(adjacency: Matrix) -> Matrix:
@@ -14,6 +20,14 @@ def normalize_adjacency(adjacency: Matrix) -> Matrix:
     scale = matrix.sum(axis=1) ** -0.5
     matrix.data *= np.repeat(scale, np.diff(matrix.indptr)) * scale[matrix.indices]
     return matrix
+
+
+def empty_aligned(shape: tuple[int, ...], dtype: np.dtype) -> Array:
+    """An array that starts on a cache line, so that no short row straddles two."""
+    size = math.prod(shape) * dtype.itemsize
+    memory = np.empty(size + CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE
+    return memory[start : start + size].view(dtype).reshape(shape)
 
 
 def pad_columns(dense: Array) -> Array:
@@ -62,10 +76,13 @@ def multiply_into(indptr: Array, indices: Array, values: Array, dense: Array, ou
                 store(out, at + LANES, b)
                 store(out, at + 2 * LANES, c)
                 store(out, at + 3 * LANES, d)
+    early = np.uint64(max(indptr[-1] - LOOKAHEAD, 0) if dense.nbytes > CACHED_BYTES else 0)
     for column in range(wide, width, LANES):
         for row in range(len(out)):
             a = zero
             for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+                if entry < early:
+                    prefetch(dense, indices[entry + np.uint64(LOOKAHEAD)] * width + column)
                 at = indices[entry] * width + column
                 a = multiply_add(splat(dense, values[entry]), load(dense, at), a)
             store(out, row * width + column, a)
