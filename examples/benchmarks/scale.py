@@ -90,7 +90,7 @@ def _features(n_graphs: int) -> list[Any]:
 
 
 def features() -> None:
-    """KernelFeatures(MCRWKernel()) into LinearSVC, by graphs of 25 nodes, and 1,000 more to test."""
+    """KernelFeatures(MCRWKernel()) into LinearSVC, by graphs of 25 nodes; 1,000 more test it."""
     _table(_features, ["features s", "LinearSVC s", "accuracy %"], [(10_000,), (100_000,)])
 
 
@@ -102,7 +102,7 @@ def _pair(n_nodes: int) -> list[Any]:
 
 
 def pair() -> None:
-    """MCRWKernel.pair by nodes, which is mostly reading. Then what a million walks add, and 500's share."""
+    """MCRWKernel.pair by nodes: in all, then what a million walks add, and 500's share of that."""
     _table(_pair, ["default s", "a million s", "500 walks ms"], [(1000,), (100_000,), (1_000_000,)])
 
 

@@ -99,6 +99,9 @@ class RandomWalkKernel(GraphKernel):
     def _problem(self, graphs: list[Graph], recipe: Recipe) -> Problem:
         series = Series(float(self.decay), self.kind == "exp", float(self.tol), int(self.max_iter))
         solver = "series" if self.solver == "auto" else self.solver
+        if recipe.boundary not in ("random", "normal"):
+            # Keys order each pair and so its rounding, which an unused seed must not change.
+            recipe = recipe._replace(seed=0)
         return Problem(
             prepare(graphs, recipe), solver, self._is_stochastic(), series, self._workers()
         )

@@ -5,6 +5,8 @@ from collections.abc import Hashable
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from skgraph._checks import check_choice, check_count
 from skgraph._typing import Seed
 from skgraph.graph import Graph
@@ -147,7 +149,8 @@ class MCRWKernel(FeatureKernel):
         _, biased, keys, unbiased = embedding
         assert unbiased is not None
         if fitting:
-            self.diagonal_bias_ = (biased - unbiased).clip(min=0)
+            with np.errstate(invalid="ignore"):  # The caller names a graph that overflows.
+                self.diagonal_bias_ = (biased - unbiased).clip(min=0)
         return Own(biased if self.diagonal == "biased" else unbiased, keys)
 
     def _sample_pooled(self, graphs: list[Graph], recipe: Recipe) -> list[WordTable]:

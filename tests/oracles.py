@@ -1,0 +1,95 @@
+"""The mathematics written slowly and obviously, with nothing from skgraph."""
+
+from itertools import product
+
+import numpy as np
+from scipy.linalg import expm
+
+
+def _node_labels(g, node_label, wl_iterations, degree_label):
+    labels = {node: data.get(node_label) for node, data in g.nodes.items()}
+    for _ in range(wl_iterations):
+        labels = {x: (labels[x], sorted((labels[y] for y in g[x]), key=repr)) for x in g}
+    return {x: (labels[x], len(g[x]) if degree_label else None) for x in g}
+
+
+def _steps(g, edge_label, weight, transition, absorbing):
+    """Every (source, target, label, weight) of the transition matrix."""
+    arcs = [
+        (x, y, data.get(edge_label), data.get(weight, 1))
+        for x, y, data in g.to_directed().edges(data=True)
+    ]
+    degrees = {node: sum(arc[3] for arc in arcs if arc[0] == node) for node in g}
+    if transition == "normalized":
+        arcs = [(x, y, label, value / degrees[x]) for x, y, label, value in arcs]
+        arcs += [(node, node, None, 1) for node in g if absorbing and not degrees[node]]
+    return arcs, np.array(list(degrees.values()), dtype=float)
+
+
+def _boundary(boundary, degrees):
+    if callable(boundary):
+        return boundary(len(degrees))
+    v = degrees if boundary == "degree" and degrees.any() else np.ones(len(degrees))
+    return (v, v) if boundary == "ones" else (v / v.sum(), v / v.sum())
+
+
+def ramp(n_nodes):
+    """A boundary whose two ends differ."""
+    v = np.arange(1, n_nodes + 1) / sum(range(n_nodes + 1))
+    return v, v[::-1]
+
+
+def product_graph_kernel(
+    g,
+    h,
+    *,
+    kind="geom",
+    decay=0.5,
+    node_label="label",
+    edge_label="label",
+    weight="weight",
+    wl_iterations=0,
+    degree_label=True,
+    boundary="uniform",
+    transition="normalized",
+):
+    """The raw kernel of two networkx graphs. A callable boundary takes the number of nodes."""
+    absorbing = not (node_label or edge_label or wl_iterations or degree_label)
+    first, second = (_node_labels(x, node_label, wl_iterations, degree_label) for x in (g, h))
+    steps, degrees = zip(
+        *(_steps(x, edge_label, weight, transition, absorbing) for x in (g, h)), strict=True
+    )
+    pairs = {pair: index for index, pair in enumerate(product(g, h))}
+    matching = np.array([first[x] == second[y] for x, y in pairs])
+    W = np.zeros((len(pairs), len(pairs)))
+    for (x, x_next, a, p), (y, y_next, b, q) in product(*steps):
+        if a == b and first[x_next] == second[y_next]:
+            W[pairs[x, y], pairs[x_next, y_next]] += p * q
+    v, w = map(np.kron, *(_boundary(boundary, each) for each in degrees))
+    series = expm(decay * W) if kind == "exp" else np.linalg.inv(np.eye(len(W)) - decay * W)
+    return (v * matching) @ series @ w
+
+
+def product_graph_gram(graphs, **parameters):
+    return np.array([[product_graph_kernel(g, h, **parameters) for h in graphs] for g in graphs])
+
+
+def smoother(adjacency):
+    """Â, dense."""
+    A = np.maximum(adjacency, adjacency.T) + np.eye(len(adjacency))
+    D = np.diag(A.sum(axis=1) ** -0.5)
+    return D @ A @ D
+
+
+def ridge(H, Y, alpha, weights=None):
+    weighted = H.T if weights is None else H.T * weights
+    return np.linalg.solve(weighted @ H + alpha * np.eye(H.shape[1]), weighted @ Y)
+
+
+def leave_one_out_error(H, Y, alpha, weights, scored):
+    total = 0
+    for row in np.flatnonzero(scored):
+        rest = np.arange(len(H)) != row
+        residual = H[row] @ ridge(H[rest], Y[rest], alpha, weights[rest]) - Y[row]
+        total += weights[row] * residual @ residual
+    return total

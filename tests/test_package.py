@@ -1,0 +1,147 @@
+"""The package as a whole: its layers, its import, and the places where it must run."""
+
+import ast
+import os
+import shutil
+from pathlib import Path
+
+import joblib
+import pytest
+from numpy.testing import assert_allclose
+from samples import CLASSIFIERS, KERNELS, run_python
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import Pipeline
+from sklearn.svm import SVC
+
+import skgraph
+from skgraph import KernelFeatures
+from skgraph.datasets import make_csbm, make_graphs
+
+PACKAGE = Path(skgraph.__file__).parent
+LAYERS = [
+    ["__init__", "__main__"],
+    ["cli"],
+    ["experiments"],
+    ["datasets", "model_selection", "plot"],
+    ["kernels", "nodes"],
+    ["graph"],
+    ["_checks", "_compiled"],
+    ["_typing", "_version"],
+]
+DEPTHS = {name: depth for depth, names in enumerate(LAYERS) for name in names}
+
+
+def imported_modules(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+@pytest.mark.parametrize("path", sorted(PACKAGE.rglob("*.py")), ids=lambda path: path.stem)
+def test_imports_point_down_and_into_public_scikit_learn(path):
+    own = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+    for package, *parts in imported_modules(path):
+        if package == "skgraph":
+            assert parts[0] == own or DEPTHS[parts[0]] > DEPTHS[own]
+        elif package == "sklearn":
+            assert not any(part.startswith("_") for part in parts)
+
+
+def test_importing_loads_and_compiles_nothing_heavy():
+    code = """
+import gc, sys, skgraph, skgraph.cli, skgraph.datasets, skgraph.model_selection, skgraph.plot
+from numba.extending import is_jitted
+loops = list(filter(is_jitted, gc.get_objects()))
+print({"torch", "matplotlib"} & set(sys.modules), len(loops) > 10, any(f.signatures for f in loops))
+"""
+    assert run_python(code) == "set() True False"
+
+
+def test_it_runs_where_no_cache_can_be_written(tmp_path):
+    shutil.copytree(PACKAGE, tmp_path / "skgraph", ignore=shutil.ignore_patterns("__pycache__"))
+    # A file in a folder's place stops even the superuser, as permissions would not.
+    for init in tmp_path.rglob("__init__.py"):
+        (init.parent / "__pycache__").touch()
+    blocked = dict.fromkeys(
+        ["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(tmp_path / "skgraph" / "__pycache__")
+    )
+    code = """
+import skgraph, skgraph.datasets
+X, y = skgraph.datasets.make_csbm(100, random_state=0)
+print(skgraph.__file__, skgraph.GCNRWClassifier(50, random_state=0).fit(X, y).score(X, y) > 0.9)
+"""
+    printed = run_python(code, cwd=tmp_path, **blocked)
+    assert printed == f"{tmp_path / 'skgraph' / '__init__.py'} True"
+    assert not list(tmp_path.rglob("*.nbi"))
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
+def test_it_runs_after_a_fork():
+    code = """
+import multiprocessing, numpy as np, skgraph as s
+from skgraph.datasets import make_csbm, make_graphs
+graphs, (X, y) = make_graphs(300, 20, random_state=0), make_csbm(100, random_state=0)
+def work():
+    kernels = [kernel(random_state=0, n_jobs=2) for kernel in (s.MCRWKernel, s.GVoysKernel)]
+    models = [s.GCNRWClassifier(50, random_state=0), s.GPRGNNClassifier(max_iter=9, random_state=0)]
+    return [k.fit_transform(graphs) for k in kernels] + [m.fit(X, y).predict(X) for m in models]
+before = work()
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(all(map(np.array_equal, before, pool.apply_async(work).get(120))))
+"""
+    assert run_python(code) == "True"
+
+
+def distributed_work(n_jobs):
+    graphs = make_graphs(400, 12, p_er=0.3, random_state=0)
+    y = [graph.n_edges > 20 for graph in graphs[:40]]
+    sparse, dense = (
+        KernelFeatures(KERNELS[name](n_jobs=n_jobs)).fit_transform(graphs)
+        for name in ("pooled", "expected")
+    )
+    svm = Pipeline([("kernel", KERNELS["pooled"]()), ("svc", SVC(kernel="precomputed"))])
+    searches = [
+        GridSearchCV(svm, {"kernel__decay": [0.2, 0.6]}, cv=2, n_jobs=n_jobs).fit(graphs[:40], y)
+    ]
+    for make in CLASSIFIERS.values():
+        search = GridSearchCV(make(), {"n_hops": [0, 2]}, cv=2, n_jobs=n_jobs)
+        searches.append(search.fit(*make_csbm(100, random_state=0)))
+    exact = KERNELS["exact"](n_jobs=n_jobs).fit_transform(graphs[:100])
+    return [sparse.toarray(), dense, exact, *(s.cv_results_["mean_test_score"] for s in searches)]
+
+
+def test_a_dask_cluster_gives_the_serial_results():
+    distributed = pytest.importorskip("distributed")
+    serial = distributed_work(None)
+    loopback = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster,
+        distributed.Client(cluster) as client,
+        joblib.parallel_config(backend="dask"),
+    ):
+        results = distributed_work(-1)
+        n_tasks = client.run(lambda dask_worker: dask_worker.state.executed_count)
+    assert all(n_tasks.values())
+    for result, expected in zip(results, serial, strict=True):
+        assert_allclose(result, expected, rtol=0, atol=0)
+
+
+def test_read_only_memory_maps(tmp_path):
+    """joblib hands large inputs to its worker processes in this form."""
+    graphs, (X, y) = (
+        make_graphs(4, 20, n_edge_labels=2, random_state=0),
+        make_csbm(50, random_state=0),
+    )
+    kernels = [make().fit(graphs) for make in KERNELS.values()]
+    models = [make().fit(X, y) for make in CLASSIFIERS.values()]
+
+    def outputs(graphs, X, kernels, models):
+        grams = [gram for k in kernels for gram in (k.transform(graphs), k.fit_transform(graphs))]
+        return grams + [labels for m in models for labels in (m.predict(X), m.fit(X, y).predict(X))]
+
+    joblib.dump((graphs, X, kernels, models), tmp_path / "state")
+    mapped = outputs(*joblib.load(tmp_path / "state", mmap_mode="r"))
+    for result, expected in zip(mapped, outputs(graphs, X, kernels, models), strict=True):
+        assert_allclose(result, expected, rtol=0, atol=0)
