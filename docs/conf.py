@@ -1,5 +1,7 @@
 """Sphinx's settings. The build uses no network."""
 
+from typing import Any
+
 import skgraph
 
 project = "skgraph"
@@ -24,3 +26,12 @@ html_theme = "pydata_sphinx_theme"
 html_title = "skgraph"
 html_show_copyright = html_show_sourcelink = False
 html_sidebars = {"index": [], "install": [], "benchmarks": []}
+
+
+def _skip_inherited(app: Any, what: str, name: str, member: Any, *_: Any) -> bool | None:
+    """scikit-learn's own docstrings link to pages that only its manual has."""
+    return (getattr(member, "__module__", None) or "").startswith("sklearn") or None
+
+
+def setup(app: Any) -> None:
+    app.connect("autodoc-skip-member", _skip_inherited)

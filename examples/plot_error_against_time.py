@@ -15,7 +15,7 @@ import numpy as np
 from skgraph import GVoysKernel, MCRWKernel, RandomWalkKernel
 from skgraph.datasets import make_graphs
 
-graphs = make_graphs(60, 30, graph_type="ba", ba_m=2, n_edge_labels=3, random_state=0)
+graphs = make_graphs(30, 30, graph_type="ba", ba_m=2, n_edge_labels=3, random_state=0)
 settings = {"degree_label": False, "decay": 0.7, "normalize": False}
 exact = RandomWalkKernel(**settings).fit_transform(graphs)
 
@@ -37,8 +37,8 @@ estimators = {
 figure, ax = plt.subplots(layout="constrained")
 for name, (style, make) in estimators.items():
     # The median also leaves out the first call, which may compile.
-    runs = [[measure(make(n), seed) for seed in range(9)] for n in (100, 400, 1600, 6400)]
+    runs = [[measure(make(n), seed) for seed in range(7)] for n in (100, 400, 1600, 6400)]
     ax.loglog(*np.median(runs, axis=1).T, style, label=name)
-ax.set(xlabel="Milliseconds", ylabel="Relative Frobenius error, median of 9 seeds")
+ax.set(xlabel="Milliseconds", ylabel="Relative Frobenius error, median of 7 seeds")
 ax.legend(handlelength=4)
 plt.show()

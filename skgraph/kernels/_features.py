@@ -105,7 +105,7 @@ class KernelFeatures(GraphTransformer):
 
         Returns
         -------
-        ndarray or csr_array of shape (n_graphs, n_components_)
+        ndarray or csr_array of shape (n_graphs, n_components)
         """
         return self._fit(X)
 
@@ -119,7 +119,7 @@ class KernelFeatures(GraphTransformer):
 
         Returns
         -------
-        ndarray or csr_array of shape (n_graphs, n_components_)
+        ndarray or csr_array of shape (n_graphs, n_components)
         """
         check_is_fitted(self)
         return _features(self.kernel_, self.kernel_._read(X, fitting=False), fitting=False)
