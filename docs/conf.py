@@ -11,6 +11,7 @@ extensions += ["sphinx_gallery.gen_gallery", "sphinx.ext.mathjax"]
 templates_path = ["_templates"]
 exclude_patterns = ["_build", "_templates"]
 default_role = "literal"
+smartquotes = False  # Most quotes here are Python strings.
 
 autodoc_typehints = "none"
 numpydoc_show_class_members = False
@@ -24,8 +25,10 @@ sphinx_gallery_conf = {
 
 html_theme = "pydata_sphinx_theme"
 html_title = "skgraph"
+html_static_path, html_css_files = ["_static"], ["wide.css"]
+html_theme_options = {"secondary_sidebar_items": []}
 html_show_copyright = html_show_sourcelink = False
-html_sidebars = {"index": [], "install": [], "benchmarks": []}
+html_sidebars = {"index": [], "install": [], "benchmarks": ["page-toc"]}
 
 
 def _skip_inherited(app: Any, what: str, name: str, member: Any, *_: Any) -> bool | None:

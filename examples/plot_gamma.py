@@ -2,8 +2,8 @@ r"""
 What GPR-GNN learns of a graph
 ==============================
 
-Two graphs differ only in their edges. Where neighbours share a class, the large weights
-:math:`\gamma_k` have one sign, and the model smooths. Where neighbours differ, a walk changes
+Two graphs differ only in their edges. Where neighbours share a class, most of the weight
+:math:`\gamma_k` has one sign, and the model smooths. Where neighbours differ, a walk changes
 class at each hop, and the signs alternate.
 """
 

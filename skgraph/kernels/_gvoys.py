@@ -35,7 +35,7 @@ class GVoysKernel(FeatureKernel):
     Parameters
     ----------
     n_components : int, default=500
-        :math:`M`. Error falls as its square root.
+        :math:`M`. Four times as many halve the error.
     walks : {"expected", "sampled"}, default="expected"
         "expected" pushes the whole load along every edge. "sampled" is the published
         estimator, with one walk from each node; its :math:`K(G, G)` is too large at any

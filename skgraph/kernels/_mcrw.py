@@ -39,14 +39,14 @@ class MCRWKernel(FeatureKernel):
     .. math:: K(G, H) = \sum_k \mu_k \sum_{\text{words of } k \text{ steps}} h_G \, h_H.
 
     Each graph runs two independent sets of walks, its replicas, whose mean is its feature
-    vector. Reading a graph takes linear time, and sampling it takes about
-    :math:`2 \cdot` `n_walks` :math:`\cdot \lambda / (1 - \lambda)` steps whatever its size.
+    vector. Reading a graph takes linear time, and each walk takes
+    :math:`\lambda / (1 - \lambda)` steps on average, whatever the graph's size.
     Directed graphs work. See :doc:`/guide/kernels`.
 
     Parameters
     ----------
     n_walks : int, default=500
-        The walks in each replica, or the shared lengths. Error falls as its square root.
+        The walks in each replica, or the shared lengths. Four times as many halve the error.
     sampling : {"pooled", "shared"}, default="pooled"
         "pooled" credits every prefix of a free walk to the word that it read. "shared" is the
         published estimator, in which all graphs follow the same words, drawn from the fitted
