@@ -24,7 +24,8 @@ def output(model, X):
     for method in ("predict_proba", "decision_function", "transform"):
         if hasattr(model, method):
             result = getattr(model, method)(X)
-            return sp.csr_array(getattr(result, "features", result)).toarray()
+            result = getattr(result, "features", result)
+            return result.toarray() if sp.issparse(result) else result
 
 
 def example_graph():

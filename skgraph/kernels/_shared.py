@@ -113,8 +113,9 @@ def read_shared(
     with np.errstate(divide="ignore"):
         steps = moves.owned, moves.keys, moves.bounds, chances, np.log(totals), targets
     readings = Readings(*_follow(*script, steps, batch.w, batch.keys, n_repeats))
-    unseen = ~np.isin(batch.labels, known[0])
-    unseen[sources[~np.isin(batch.letters, known[1])]] = True
+    # The other kind, a lookup table, overflows on 64-bit hashes in numpy 2.0.
+    unseen = ~np.isin(batch.labels, known[0], kind="sort")
+    unseen[sources[~np.isin(batch.letters, known[1], kind="sort")]] = True
     stranger = batch.first + int(owners[unseen.argmax()]) if unseen.any() else None
     return tabulate(batch, readings), stranger
 

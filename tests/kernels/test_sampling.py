@@ -49,7 +49,9 @@ def test_the_default_estimators_converge_to_the_reference_values(case, name, bud
 @pytest.mark.parametrize(
     ("name", "budget", "options", "parameters"),
     [
-        # Three walks reach few depths, so the weight of the depths that they skip counts.
+        # So few walks reach few depths, and the weight of those that they may skip counts.
+        ("pooled", 1, {}, UNLABELLED | {"decay": 0.8}),
+        ("pooled", 1, {}, UNLABELLED | {"kind": "exp", "decay": 2}),
         ("pooled", 3, {}, EDGE_LABELS | {"decay": 0.8}),
         ("pooled", 3, {}, EDGE_LABELS | {"kind": "exp", "decay": 2}),
         ("pooled", 100, {}, BOTH_LABELS),
@@ -73,7 +75,7 @@ def test_a_pair_is_unbiased(name, budget, options, parameters):
     g, h = map(Graph.from_networkx, graphs)
     estimates = [
         SAMPLED[name](budget, **RAW, **options, **parameters, random_state=seed).pair(g, h)
-        for seed in range(1000 if budget < 10 else 200)
+        for seed in range(max(200, 3000 // budget))
     ]
     assert_unbiased(estimates, *exact_and_sampled_part(*graphs, parameters))
 
