@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from joblib import Parallel, cpu_count, delayed, effective_n_jobs
+from joblib import Parallel, cpu_count, delayed
+from joblib.parallel import ThreadingBackend, get_active_backend
 from tqdm import tqdm
 
 from skgraph._typing import Array
@@ -20,8 +21,9 @@ class Workers(NamedTuple):
     title: str
 
     def map(self, function: Callable[..., Any], tasks: Sequence[tuple[Any, ...]]) -> list[Any]:
-        if len(tasks) == 1 and not self.verbose:  # Starting workers would cost more.
-            return [function(*tasks[0])]
+        is_local = isinstance(get_active_backend(prefer="threads")[0], ThreadingBackend)
+        if (is_local or len(tasks) == 1) and not self.verbose:
+            return in_threads(lambda task: function(*task), tasks, self.n_jobs)
         # Not every backend can yield its results, and only the progress bar needs that.
         mode = "generator" if self.verbose else "list"
         pool = Parallel(self.n_jobs, prefer="threads", return_as=mode)
@@ -55,18 +57,20 @@ def _process(
 
 
 def count_threads(n_jobs: int | None) -> int:
-    wanted = effective_n_jobs(n_jobs)  # On a cluster, this counts the cores of every machine.
+    backend, configured = get_active_backend(prefer="threads")
+    # On a cluster, this counts the cores of every machine.
+    wanted = backend.effective_n_jobs(n_jobs or configured or 1)
     return 1 if wanted == 1 else min(wanted, cpu_count())
 
 
-def in_threads(function: Callable[[Any], None], items: Sequence[Any], n_jobs: int | None) -> None:
-    """For short work on shared arrays: joblib would wait 10 ms between looks at its results."""
+def in_threads(
+    function: Callable[[Any], Any], items: Sequence[Any], n_jobs: int | None
+) -> list[Any]:
+    """Not joblib's own threads, since it waits 10 ms between looks at their results."""
     if len(items) < 2 or (n_threads := count_threads(n_jobs)) == 1:
-        for item in items:
-            function(item)
-    else:
-        with ThreadPoolExecutor(n_threads) as pool:
-            list(pool.map(function, items))
+        return list(map(function, items))
+    with ThreadPoolExecutor(n_threads) as pool:
+        return list(pool.map(function, items))
 
 
 def split_evenly(costs: Array, budget: float) -> list[slice]:

@@ -14,10 +14,24 @@ WORDS_PER_TASK = 2**16
 def distinct(words: Array, n_jobs: int | None) -> Array:
     """The sorted vocabulary. np.unique hashes, which is many times slower."""
     n_parts = count_threads(n_jobs) if len(words) > WORDS_PER_TASK else 1
-    cuts = len(words) * np.arange(1, n_parts) // n_parts
-    words = np.partition(words, cuts)
-    in_threads(np.ndarray.sort, np.split(words, cuts), n_jobs)
-    return words[: _drop_repeats(words)].copy()
+
+    def sort_part(part: int) -> Array:
+        chosen = np.empty_like(words)
+        chosen = chosen[: _select(words, part, n_parts, chosen)]
+        chosen.sort()
+        return chosen[: _drop_repeats(chosen)]
+
+    return np.concatenate(in_threads(sort_part, range(n_parts), n_jobs))
+
+
+@compiled
+def _select(words: Array, part: int, n_parts: int, out: Array) -> np.int64:
+    """Copy the words in one of `n_parts` equal ranges of hashes, and count them."""
+    count, half = np.uint64(0), np.uint64(32)
+    for word in words:
+        out[count] = word
+        count += np.uint64(((word >> half) * np.uint64(n_parts)) >> half == np.uint64(part))
+    return np.int64(count)
 
 
 @compiled
