@@ -91,7 +91,7 @@ before = work()
 with multiprocessing.get_context("fork").Pool(1) as pool:
     print(all(map(np.array_equal, before, pool.apply_async(work).get(120))))
 """
-    assert run_python(code) == "True"
+    assert run_python(code, PYTHONWARNINGS="error::UserWarning") == "True"
 
 
 def distributed_work(n_jobs):
