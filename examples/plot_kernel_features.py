@@ -41,7 +41,7 @@ points = PCA(2, random_state=0).fit_transform(features)
 titles = ["Generator", f"k-means, adjusted Rand index {adjusted_rand_score(y, clusters):.2f}"]
 figure, axes = plt.subplots(1, 2, figsize=(9, 4), sharey=True, layout="constrained")
 axes[0].set_ylabel("Second principal component")
-axes[1].set_prop_cycle(color=["C3", "C4", "C9"])  # A cluster's number names no generator.
+axes[1].set_prop_cycle(color=["tab:red", "tab:purple", "tab:cyan"])
 for ax, title, groups in zip(axes, titles, [y, clusters], strict=True):
     for group in np.unique(groups):
         ax.scatter(*points[groups == group].T, s=8, label=group)
