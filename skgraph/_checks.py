@@ -27,14 +27,19 @@ def check_count(value: Any, name: str, minimum: int = 1) -> None:
     check_scalar(value, name, Integral, min_val=minimum)
 
 
+def within(value: float, low: float, high: float, ends: str) -> bool:
+    """Whether a number lies in an interval; `ends` holds the interval's two brackets."""
+    above = value >= low if ends[0] == "[" else value > low
+    below = value <= high if ends[1] == "]" else value < high
+    return above and below
+
+
 def check_number(
     value: Any, name: str, low: float = -math.inf, high: float = math.inf, ends: str = "[]"
 ) -> None:
-    """Require a finite number in an interval; `ends` holds the interval's two brackets."""
+    """Require a finite number `within` an interval."""
     check_scalar(value, name, Real)
-    above = value >= low if ends[0] == "[" else value > low
-    below = value <= high if ends[1] == "]" else value < high
-    if not (above and below and math.isfinite(value)):
+    if not (within(value, low, high, ends) and math.isfinite(value)):
         interval = f"{ends[0]}{low:g}, {high:g}{ends[1] if high < math.inf else ')'}"
         raise ValueError(f"{name} must be a finite number in {interval}; got {value!r}.")
 

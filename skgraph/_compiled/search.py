@@ -28,6 +28,12 @@ def pick(cumulative: Array, start: int, stop: int, u: float) -> int:
 
 
 @compiled
+def bucket_of(key: Any, n_buckets: int) -> Any:
+    """Which of that many equal ranges of hashes holds the key."""
+    return ((key >> np.uint64(32)) * np.uint64(n_buckets)) >> np.uint64(32)
+
+
+@compiled
 def table_size(n_keys: int) -> int:
     """A power of two that keeps a hash table at most a quarter full."""
     size = 2

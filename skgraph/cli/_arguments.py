@@ -18,6 +18,8 @@ from skgraph.cli._options import (
 from skgraph.datasets._generators import GRAPH_TYPES
 from skgraph.experiments.methods import ESTIMATORS, LARGE_GRAPH, METHODS
 from skgraph.experiments.nodes import TABLES
+from skgraph.kernels._coefficients import KINDS
+from skgraph.kernels._shared import PROPOSALS
 
 PUBLISHED_METHODS = ["direct", "cg", "fixed_point", "series", "gvoys", "mc"]
 TU_SETS = ["MUTAG", "ENZYMES", "NCI1", "PTC_MR", "DD", "PROTEINS", "AIDS"]
@@ -41,7 +43,7 @@ def _kernel_flags(
 ) -> None:
     add = parser.section("kernel")
     add("methods", methods, f"any of {', '.join(METHODS)}", choices=METHODS, metavar="NAME")
-    add("kind", "geom", "weights of walk lengths", choices=["geom", "exp"])
+    add("kind", "geom", "weights of walk lengths", choices=KINDS)
     add("lmbd", decay, "the decay, lambda", type=Number(float, 0))
     add(
         "lambda-mode",
@@ -75,8 +77,7 @@ def _kernel_flags(
     add("n-length-samples", None, "labelled mc: lengths, in place of the budget", type=COUNT)
     add("n-label-samples-per-length", 1, "labelled mc: words for each length", type=COUNT)
     add("n-walk-reps", 1, "labelled mc: walks for each word and replica", type=COUNT)
-    proposals = ["uniform", "random", "norm_fro", "norm_l1"]
-    add("q-sampling-kind", "uniform", "labelled mc: label proposal", choices=proposals)
+    add("q-sampling-kind", "uniform", "labelled mc: label proposal", choices=PROPOSALS)
     add(
         "mc-diagonal", diagonal, "'biased' is positive semidefinite", choices=["unbiased", "biased"]
     )

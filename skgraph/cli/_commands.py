@@ -7,7 +7,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
@@ -87,21 +87,19 @@ def budget(arguments: Namespace) -> int:
     return _exit_code(results)
 
 
-class _TUCommand(NamedTuple):
-    target: str | None  # what the graphs must have: "classes", "numbers" or nothing
-    run: Callable[[tu.Task], tuple[Record, dict[str, Array]]]
-    draw: Callable[[Any, Any], None]
-
-
-def _run_on_tu(arguments: Namespace, command: _TUCommand) -> int:
+def _run_on_tu(
+    arguments: Namespace,
+    target: str | None,
+    run: Callable[[tu.Task], tuple[Record, dict[str, Array]]],
+    draw: Callable[[Any, Any], None],
+) -> int:
+    """`target` is what the graphs must have: "classes", "numbers" or nothing."""
     settings, output = _settings(arguments), Output(arguments)
     if len(set(arguments.datasets)) < len(arguments.datasets):
         raise ValueError("--datasets names a data set twice.")
     limits = arguments.max_nodes_per_graph, arguments.max_graphs
     tasks = [
-        tu.load_task(
-            name, arguments.root_dir, *limits, command.target, replace(settings, seed=seed)
-        )
+        tu.load_task(name, arguments.root_dir, *limits, target, replace(settings, seed=seed))
         for seed, name in enumerate(arguments.datasets, arguments.seed)
     ]
     paths = [output.claim_results(task.settings.seed, task.name) for task in tasks]
@@ -112,7 +110,7 @@ def _run_on_tu(arguments: Namespace, command: _TUCommand) -> int:
                 warnings.warn(
                     f"{task.name} has no {kind} labels, so it runs without.", stacklevel=1
                 )
-        result, grams = command.run(task)
+        result, grams = run(task)
         results[task.name] = result
         for method, gram in grams.items() if arguments.save_grams else ():
             arrays: Record = {"raw": gram, "indices": task.indices, "y": task.y}
@@ -123,7 +121,7 @@ def _run_on_tu(arguments: Namespace, command: _TUCommand) -> int:
         print(f"{_tables.format_methods(task.name, result)}\nResults: {path}\n", flush=True)
         if arguments.fail_fast and _exit_code([result]):
             break
-    output.draw(command.draw, results)
+    output.draw(draw, results)
     return _exit_code(results.values())
 
 
@@ -137,21 +135,17 @@ def classify(arguments: Namespace) -> int:
     names = "c_values", "n_splits", "inner_splits", "n_repeats", "skip_svm", "check_psd"
     run = partial(tu.classify, **_pick(arguments, *names))
     target = None if arguments.skip_svm else "classes"
-    return _run_on_tu(arguments, _TUCommand(target, run, _figures.error_against_time))
+    return _run_on_tu(arguments, target, run, _figures.error_against_time)
 
 
 def cluster(arguments: Namespace) -> int:
     run = partial(tu.cluster, **_pick(arguments, "n_clusters", "n_init"))
-    return _run_on_tu(
-        arguments, _TUCommand("classes", run, partial(_figures.scores, ["nmi", "ari"]))
-    )
+    return _run_on_tu(arguments, "classes", run, partial(_figures.scores, ["nmi", "ari"]))
 
 
 def regress(arguments: Namespace) -> int:
     run = partial(tu.regress, **_pick(arguments, "noise_values", "n_splits", "inner_splits"))
-    return _run_on_tu(
-        arguments, _TUCommand("numbers", run, partial(_figures.scores, ["rmse", "mae"]))
-    )
+    return _run_on_tu(arguments, "numbers", run, partial(_figures.scores, ["rmse", "mae"]))
 
 
 def nodes(arguments: Namespace) -> int:

@@ -5,6 +5,8 @@ import math
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from skgraph._checks import within
+
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
@@ -47,9 +49,7 @@ class Number:
             value = self.kind(text)
         except ValueError:
             value = math.nan
-        above = value >= self.low if self.ends[0] == "[" else value > self.low
-        below = value <= self.high if self.ends[1] == "]" else value < self.high
-        if not (above and below and value < math.inf):
+        if not (within(value, self.low, self.high, self.ends) and value < math.inf):
             noun = "a whole number" if self.kind is int else "a number"
             closing = self.ends[1] if self.high < math.inf else ")"
             raise argparse.ArgumentTypeError(

@@ -29,6 +29,18 @@ def source_hash() -> str:
     return digest.hexdigest()
 
 
+def provenance(arguments: Namespace, started: datetime) -> Record:
+    versions = {"python": platform.python_version(), "skgraph": __version__}
+    return {
+        "format_version": FORMAT_VERSION,
+        "command": arguments.command,
+        "started": started.isoformat(),
+        "arguments": vars(arguments),
+        "versions": versions | {name: version(name) for name in LIBRARIES},
+        "source_hash": source_hash(),
+    }
+
+
 def write_whole(path: Path, write: Callable[[BinaryIO], Any]) -> None:
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
@@ -48,6 +60,7 @@ class Output:
                 "--experiment-name must be a plain name; use --output-dir for a folder."
             )
         self._arguments, self._started = arguments, datetime.now(UTC)
+        self._provenance = provenance(arguments, self._started)
         self._claimed: set[Path] = set()
         if arguments.plot is not None:
             import_optional("matplotlib", "plot", "--plot")
@@ -78,16 +91,7 @@ class Output:
         )
 
     def write_results(self, path: Path, result: Record) -> None:
-        versions = {"python": platform.python_version(), "skgraph": __version__}
-        document = {
-            "format_version": FORMAT_VERSION,
-            "command": self._arguments.command,
-            "started": self._started.isoformat(),
-            "arguments": vars(self._arguments),
-            "versions": versions | {name: version(name) for name in LIBRARIES},
-            "source_hash": source_hash(),
-        }
-        text = json.dumps(document | result, indent=2, default=os.fspath, allow_nan=False)
+        text = json.dumps(self._provenance | result, indent=2, default=os.fspath, allow_nan=False)
         write_whole(path, lambda file: file.write(f"{text}\n".encode()))
 
     def draw(self, draw: Callable[[Any, Any], None], results: Any) -> None:

@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 from tqdm import tqdm
 
 from skgraph._typing import Array, Record
 from skgraph.graph import Graph
 from skgraph.kernels import GVoysKernel, MCRWKernel, RandomWalkKernel
+from skgraph.kernels._exact import EXPONENTIAL_SOLVERS
 
 SOLVERS = ("direct", "series", "cg", "gmres", "fixed_point", "sylvester")
 ESTIMATORS = ("gvoys", "mc", "gvoys_expected", "mc_pooled")
@@ -125,7 +125,7 @@ def make_kernel(method: str, settings: Settings) -> Any:
 
 
 def reason_to_skip(method: str, settings: Settings, largest: int) -> str | None:
-    if settings.kind == "exp" and method in ("cg", "gmres", "fixed_point", "sylvester"):
+    if settings.kind == "exp" and method in SOLVERS and method not in EXPONENTIAL_SOLVERS:
         return "needs --kind geom"
     if method == "sylvester" and settings.any_labels:
         return "cannot read labels"
@@ -145,7 +145,7 @@ def warm_up(settings: Settings, methods: Sequence[str]) -> None:
     ]
     for kernel in [make_kernel(m, settings) for m in methods if not reason_to_skip(m, settings, 3)]:
         with suppress(RuntimeError):  # The real run records a solver that does not converge.
-            clone(kernel).set_params(n_jobs=None).fit_transform(graphs)
+            kernel.set_params(n_jobs=None).fit_transform(graphs)
 
 
 def run_methods(

@@ -11,6 +11,7 @@ from skgraph._typing import Array
 from skgraph.graph import Graph
 
 BOUNDARIES = ("uniform", "degree", "random", "normal", "ones")
+RANDOM_BOUNDARIES = ("random", "normal")
 
 
 def named_boundary(
@@ -22,7 +23,7 @@ def named_boundary(
     def normalized(weights: Array) -> Array:
         return weights / np.repeat(np.add.reduceat(weights, starts), sizes)
 
-    if name in ("random", "normal"):
+    if name in RANDOM_BOUNDARIES:
         positions = np.arange(len(degrees)) - np.repeat(starts, sizes)
         keys = np.repeat(contents, sizes) + positions.astype(np.uint64)
         v, w = (1 - uniforms(keys, stream(seed, side)) for side in ("v", "w"))

@@ -10,6 +10,7 @@ from skgraph._typing import Array, Seed
 from skgraph.graph import Graph, graph_array
 from skgraph.kernels._base import GraphKernel, Own, document_shared
 from skgraph.kernels._batch import Recipe, prepare
+from skgraph.kernels._boundaries import RANDOM_BOUNDARIES
 from skgraph.kernels._problem import MAX_STATES, Problem
 from skgraph.kernels._solvers import Series
 
@@ -99,7 +100,7 @@ class RandomWalkKernel(GraphKernel):
     def _problem(self, graphs: list[Graph], recipe: Recipe) -> Problem:
         series = Series(float(self.decay), self.kind == "exp", float(self.tol), int(self.max_iter))
         solver = "series" if self.solver == "auto" else self.solver
-        if recipe.boundary not in ("random", "normal"):
+        if recipe.boundary not in RANDOM_BOUNDARIES:
             # Keys order each pair and so its rounding, which an unused seed must not change.
             recipe = recipe._replace(seed=0)
         return Problem(

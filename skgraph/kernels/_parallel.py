@@ -1,4 +1,4 @@
-"""Spreading serial compiled loops over joblib's workers."""
+"""Spreading serial compiled loops over threads, or over the workers of a joblib backend."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor

@@ -4,6 +4,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from skgraph._compiled import compiled
+from skgraph._compiled.search import bucket_of
 from skgraph._typing import Array, Matrix
 from skgraph.kernels._parallel import count_threads, in_threads
 from skgraph.kernels._words import WordTable
@@ -27,10 +28,10 @@ def distinct(words: Array, n_jobs: int | None) -> Array:
 @compiled
 def _select(words: Array, part: int, n_parts: int, out: Array) -> np.int64:
     """Copy the words in one of `n_parts` equal ranges of hashes, and count them."""
-    count, half = np.uint64(0), np.uint64(32)
+    count = np.uint64(0)
     for word in words:
         out[count] = word
-        count += np.uint64(((word >> half) * np.uint64(n_parts)) >> half == np.uint64(part))
+        count += np.uint64(bucket_of(word, n_parts) == np.uint64(part))
     return np.int64(count)
 
 

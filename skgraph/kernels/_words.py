@@ -1,13 +1,13 @@
 """The words that walks read, as one sorted table for each graph."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from skgraph._compiled import borrowing, compiled
 from skgraph._compiled.random import combine
-from skgraph._compiled.search import find_or_add, table_size
+from skgraph._compiled.search import bucket_of, find_or_add, table_size
 from skgraph._typing import Array
 from skgraph.kernels._batch import Batch
 
@@ -79,16 +79,14 @@ def _merge(
             buckets[bucket] = 0
         for side in range(2):
             for entry in range(starts[side], starts[side] + parts[side].counts[graph]):
-                buckets[_bucket(parts[side].words[entry], 2 * size) + np.uint64(1)] += 1
+                buckets[bucket_of(parts[side].words[entry], 2 * size) + np.uint64(1)] += 1
         for bucket in range(2 * size):
             buckets[bucket + 1] += buckets[bucket]
         for side in range(2):
             counts, read, estimates = parts[side]
             for entry in range(starts[side], starts[side] + counts[graph]):
-                bucket, mean = (
-                    _bucket(read[entry], 2 * size),
-                    (estimates[entry, 0] + estimates[entry, 1]) / 2,
-                )
+                bucket = bucket_of(read[entry], 2 * size)
+                mean = (estimates[entry, 0] + estimates[entry, 1]) / 2
                 place = np.uint64(start + buckets[bucket])
                 buckets[bucket] += 1
                 words[place], values[place] = read[entry], mean
@@ -102,12 +100,6 @@ def _merge(
         start += size
         first_start += parts[0].counts[graph]
         second_start += parts[1].counts[graph]
-
-
-@compiled
-def _bucket(word: Any, n_buckets: int) -> Any:
-    """Which of that many equal ranges of hashes holds the word."""
-    return ((word >> np.uint64(32)) * np.uint64(n_buckets)) >> np.uint64(32)
 
 
 def join_tables(tables: Sequence[WordTable]) -> WordTable:
