@@ -22,7 +22,7 @@ PUBLIC = {
     for name in module.__all__
 }
 PAGES = {
-    path.name: path.read_text(encoding="utf-8")
+    path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8")
     for path in [ROOT / "README.md", *ROOT.glob("docs/*.rst"), *ROOT.glob("docs/guide/*.rst")]
 }
 SCRIPTS = re.findall(r"```python\n(.*?)```", PAGES["README.md"], re.DOTALL) + [
@@ -48,7 +48,7 @@ def test_docstring(name, request):
 
 
 def test_the_reference_lists_the_public_names():
-    assert set(re.findall(r"^   ([\w.]+)$", PAGES["api.rst"], re.MULTILINE)) == set(PUBLIC)
+    assert set(re.findall(r"^   ([\w.]+)$", PAGES["docs/api.rst"], re.MULTILINE)) == set(PUBLIC)
 
 
 @pytest.mark.parametrize("name", sorted(name for name in PAGES if ">>>" in PAGES[name]))

@@ -47,6 +47,7 @@ def test_two_workers_and_a_progress_bar_change_nothing(kernel, capsys):
     if isinstance(kernel, MCRWKernel):
         kernel.set_params(n_walks=2000)
     gram = kernel.fit_transform(graphs)
+    assert_array_equal(kernel.set_params(n_jobs=2).fit_transform(graphs), gram)
     assert not capsys.readouterr().err
     assert_array_equal(kernel.set_params(n_jobs=2, verbose=1).fit_transform(graphs), gram)
     assert type(kernel).__name__ in capsys.readouterr().err
