@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from skgraph import KernelFeatures
 from skgraph.datasets import make_csbm, make_graphs
 
 PACKAGE = Path(skgraph.__file__).parent
+FILES = sorted(PACKAGE.rglob("*.py"))
+each_file = pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 LAYERS = [
     ["__init__", "__main__"],
     ["cli"],
@@ -31,22 +34,48 @@ LAYERS = [
 DEPTHS = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 
 
-def imported_modules(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+def nodes_of(path):
+    return ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+
+
+def imports_of(path):
+    """The parts of each imported module's name, with the name taken from it."""
+    for node in nodes_of(path):
         if isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
+            yield from ((alias.name.split("."), "") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+            yield from ((node.module.split("."), alias.name) for alias in node.names)
 
 
-@pytest.mark.parametrize("path", sorted(PACKAGE.rglob("*.py")), ids=lambda path: path.stem)
+@each_file
 def test_imports_point_down_and_into_public_scikit_learn(path):
-    own = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
-    for package, *parts in imported_modules(path):
+    own = path.relative_to(PACKAGE).with_suffix("").parts
+    for (package, *parts), name in imports_of(path):
+        parts.append(name)
         if package == "skgraph":
-            assert parts[0] == own or DEPTHS[parts[0]] > DEPTHS[own]
-        elif package == "sklearn":
+            assert parts[0] == own[0] or DEPTHS[parts[0]] > DEPTHS[own[0]]
+            if len(own) == 3 and parts[0] == own[0] and (path.parents[1] / parts[1]).is_dir():
+                assert parts[1] in (own[1], "_common"), "one estimator imports another"
+        elif package in ("sklearn", "numba"):
             assert not any(part.startswith("_") for part in parts)
+
+
+@each_file
+def test_another_package_is_entered_through_its_init(path):
+    for (package, *parts), name in imports_of(path):
+        target = PACKAGE.joinpath(*parts)
+        if package == "skgraph":
+            assert target.parent in path.parents or target.is_dir(), target
+            assert target in path.parents or not name.startswith("_") or name == "__version__"
+
+
+@each_file
+def test_no_package_reads_the_private_attributes_of_another(path):
+    own = PACKAGE / path.relative_to(PACKAGE).parts[0]
+    source = "".join(file.read_text(encoding="utf-8") for file in [path, *own.rglob("*.py")])
+    known = {"_replace", *re.findall(r"(?:self\.|    def )(_[a-z]\w*)", source)}
+    attributes = {node.attr for node in nodes_of(path) if isinstance(node, ast.Attribute)}
+    assert {name for name in attributes if re.match("_[a-z]", name)} <= known
 
 
 def test_importing_loads_and_compiles_nothing_heavy():
@@ -57,6 +86,32 @@ loops = list(filter(is_jitted, gc.get_objects()))
 print({"torch", "matplotlib"} & set(sys.modules), len(loops) > 10, any(f.signatures for f in loops))
 """
     assert run_python(code) == "set() True False"
+
+
+def test_the_compile_cache_lies_outside_the_package(tmp_path):
+    shutil.copytree(PACKAGE, tmp_path / "skgraph", ignore=shutil.ignore_patterns("__pycache__"))
+    code = """
+import numba, skgraph
+skgraph.GCNRWClassifier(5).fit(skgraph.Graph([[0, 1], [1, 0]]).nodes, [0, 1])
+print(repr(numba.config.CACHE_DIR))
+"""
+    home = dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(tmp_path / "home"))
+    assert run_python(code, cwd=tmp_path, NUMBA_CACHE_DIR="", **home) == "''"
+    assert list((tmp_path / "home").rglob("*.nbi"))
+    assert not list((tmp_path / "skgraph").rglob("*.nb?"))
+
+
+def test_the_loops_run_as_plain_python():
+    code = """
+import sys
+sys.path.append(sys.argv[1])
+from test_stored import things_to_store
+print(*(value for *_, values in things_to_store()[1] for value in values.ravel()))
+"""
+    plain, compiled = (
+        run_python(code, Path(__file__).parent, NUMBA_DISABLE_JIT=flag).split() for flag in "10"
+    )
+    assert_allclose(list(map(float, plain)), list(map(float, compiled)), rtol=1e-3, atol=1e-4)
 
 
 def test_it_runs_where_no_cache_can_be_written(tmp_path):

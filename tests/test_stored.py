@@ -11,6 +11,7 @@ import pytest
 import scipy.sparse as sp
 from numpy.testing import assert_allclose
 from samples import CLASSIFIERS, DATA, KERNELS, SAMPLED, random_graphs
+from sklearn.base import clone
 from sklearn.preprocessing import StandardScaler
 
 import skgraph
@@ -60,6 +61,13 @@ def test_stored_graphs_and_estimators_open_and_give_their_results(path):
     assert graph == example_graph()
     for model, X, expected in fitted:
         assert_allclose(output(model, X), expected, rtol=1e-5, atol=1e-6, err_msg=repr(model))
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_the_first_release_s_models_predict_and_refit_as_they_did():
+    for model, X, y, new, expected in pickle.loads((DATA / "release-5ee1bbb.pickle").read_bytes()):
+        for fitted in (model, clone(model).fit(X, y)):
+            assert_allclose(output(fitted, new), expected, atol=1e-4, err_msg=repr(model))
 
 
 def test_a_pickle_names_only_public_classes():

@@ -1,30 +1,54 @@
-"""Compilation of loops, and the helpers that compiled loops in other files call."""
+"""Compilation of loops, and the helpers that compiled loops in other files call.
 
-import zlib
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+Loops cast their indices to ``np.uint64``. numba checks every signed index for a negative
+value, which costs a branch and prevents vectorisation. It also turns the sum of a signed and
+an unsigned 64-bit integer into a float, so whatever meets such an index or a hash is cast too.
+"""
 
-import numba
+from skgraph._compiled._jit import compiled, inlined
+from skgraph._compiled._lanes import (
+    LANES,
+    load,
+    multiply,
+    multiply_add,
+    padded,
+    prefetch,
+    splat,
+    store,
+)
+from skgraph._compiled._random import (
+    GOLDEN,
+    combine,
+    draw_uniform,
+    scramble,
+    stream,
+    to_uniform,
+    uniforms,
+)
+from skgraph._compiled._search import bucket_of, find_or_add, pick, table_size
+from skgraph._compiled._sparse import row_product
 
-# numba refreshes a cached function only when its own file changes. Functions call across
-# files only into this folder, so its checksum goes into the name under which they are cached.
-_HELPERS = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
-
-
-def compiled(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
-    """Compile at the first call, as a serial loop that releases the GIL."""
-    function.__qualname__ += f"_{_HELPERS:08x}"
-    options |= {"nogil": True, "error_model": "numpy"}
-    try:
-        return numba.njit(cache=True, **options)(function)
-    except RuntimeError:  # No cache folder is writable, so each process compiles anew.
-        return numba.njit(**options)(function)
-
-
-def borrowing(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile a helper of inner loops, which neither creates nor returns an array.
-
-    Counting references to its arguments would take longer than its work.
-    """
-    return compiled(function, _nrt=False)
+__all__ = [
+    "GOLDEN",
+    "LANES",
+    "bucket_of",
+    "combine",
+    "compiled",
+    "draw_uniform",
+    "find_or_add",
+    "inlined",
+    "load",
+    "multiply",
+    "multiply_add",
+    "padded",
+    "pick",
+    "prefetch",
+    "row_product",
+    "scramble",
+    "splat",
+    "store",
+    "stream",
+    "table_size",
+    "to_uniform",
+    "uniforms",
+]

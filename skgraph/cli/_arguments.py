@@ -15,11 +15,9 @@ from skgraph.cli._options import (
     Number,
     Parser,
 )
-from skgraph.datasets._generators import GRAPH_TYPES
-from skgraph.experiments.methods import ESTIMATORS, LARGE_GRAPH, METHODS
-from skgraph.experiments.nodes import TABLES
-from skgraph.kernels._coefficients import KINDS
-from skgraph.kernels._shared import PROPOSALS
+from skgraph.datasets import GRAPH_TYPES
+from skgraph.experiments import ESTIMATORS, LARGE_GRAPH, METHODS, TABLES
+from skgraph.kernels import KINDS, PROPOSALS
 
 PUBLISHED_METHODS = ["direct", "cg", "fixed_point", "series", "gvoys", "mc"]
 TU_SETS = ["MUTAG", "ENZYMES", "NCI1", "PTC_MR", "DD", "PROTEINS", "AIDS"]

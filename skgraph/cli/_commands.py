@@ -16,11 +16,7 @@ from skgraph._typing import Array, Record
 from skgraph.cli import _figures, _tables
 from skgraph.cli._output import Output, write_whole
 from skgraph.datasets import fetch_nodes, make_graphs
-from skgraph.experiments import tu
-from skgraph.experiments.comparison import compare, measure_budget
-from skgraph.experiments.demo import run_demo
-from skgraph.experiments.methods import Settings
-from skgraph.experiments.nodes import TABLES, run_nodes
+from skgraph.experiments import TABLES, Settings, compare, measure_budget, run_demo, run_nodes, tu
 
 
 def _settings(arguments: Namespace) -> Settings:

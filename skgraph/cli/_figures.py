@@ -8,7 +8,7 @@ import numpy as np
 
 from skgraph._typing import Record
 from skgraph.cli._tables import look_up
-from skgraph.experiments.methods import METHODS, SOLVERS
+from skgraph.experiments import METHODS, SOLVERS
 
 ERROR = "errors.relative_frobenius"
 ERROR_TITLE = "Relative Frobenius error"

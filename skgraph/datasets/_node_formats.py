@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from skgraph._typing import Array, Matrix
+from skgraph._typing import Array
 from skgraph.datasets._files import check_unpacked_size, reading
 
 PLANETOID_PARTS = ("allx", "ally", "tx", "ty", "y", "graph", "test.index")
@@ -17,7 +17,7 @@ PLANETOID_VALIDATION_NODES = 500
 
 class NodeData(NamedTuple):
     edges: Array
-    features: Matrix
+    features: sp.csr_array
     target: Array
     splits: dict[str, Array]
 
@@ -50,12 +50,12 @@ def _read_planetoid_part(path: Path) -> Any:
         part = _PlanetoidUnpickler(file, encoding="latin1").load()
         return (
             _checked_csr(part.data, part.indices, part.indptr, part.shape)
-            if sp.issparse(part)
+            if isinstance(part, sp.csr_matrix)
             else part
         )
 
 
-def _checked_csr(data: Array, indices: Array, indptr: Array, shape: Any) -> Matrix:
+def _checked_csr(data: Array, indices: Array, indptr: Array, shape: Any) -> sp.csr_array:
     matrix = sp.csr_array((data, indices, indptr), tuple(shape))
     matrix.check_format(full_check=True)
     return matrix
@@ -115,7 +115,7 @@ def read_geom_gcn(paths: list[Path]) -> NodeData:
         return NodeData(edges, features, np.array([int(row[2]) for row in rows]), {})
 
 
-def _features_from_positions(columns: list[str]) -> Matrix:
+def _features_from_positions(columns: list[str]) -> sp.csr_array:
     """Actor lists the positions of its ones, up to one more than its header counts."""
     ones = {(row, int(at)) for row, text in enumerate(columns) for at in text.split(",")}
     return sp.csr_array((np.ones(len(ones), np.float32), tuple(np.array(list(ones)).T)))

@@ -1,1 +1,21 @@
 """The experiments behind the command line, as plain functions that return records."""
+
+from skgraph.experiments import tu
+from skgraph.experiments.comparison import compare, measure_budget
+from skgraph.experiments.demo import run_demo
+from skgraph.experiments.methods import ESTIMATORS, LARGE_GRAPH, METHODS, SOLVERS, Settings
+from skgraph.experiments.nodes import TABLES, run_nodes
+
+__all__ = [
+    "ESTIMATORS",
+    "LARGE_GRAPH",
+    "METHODS",
+    "SOLVERS",
+    "TABLES",
+    "Settings",
+    "compare",
+    "measure_budget",
+    "run_demo",
+    "run_nodes",
+    "tu",
+]

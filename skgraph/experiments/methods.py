@@ -13,8 +13,7 @@ from tqdm import tqdm
 
 from skgraph._typing import Array, Record
 from skgraph.graph import Graph
-from skgraph.kernels import GVoysKernel, MCRWKernel, RandomWalkKernel
-from skgraph.kernels._exact import EXPONENTIAL_SOLVERS
+from skgraph.kernels import EXPONENTIAL_SOLVERS, GVoysKernel, MCRWKernel, RandomWalkKernel
 
 SOLVERS = ("direct", "series", "cg", "gmres", "fixed_point", "sylvester")
 ESTIMATORS = ("gvoys", "mc", "gvoys_expected", "mc_pooled")
@@ -63,7 +62,7 @@ class Settings:
         """These settings with the λ that `lambda_mode` gives, and only labels that exist."""
         settings = replace(
             self,
-            labeled=self.labeled and any(g._arcs.labels.values is not None for g in graphs),
+            labeled=self.labeled and any(g.edge_labels is not None for g in graphs),
             node_labels=self.node_labels and any(g.node_labels is not None for g in graphs),
         )
         if self.lambda_mode == "fixed":

@@ -6,8 +6,7 @@ import numpy as np
 from sklearn.utils import Bunch
 
 from skgraph._typing import Array
-from skgraph.datasets import fetch_tu, load_tu
-from skgraph.datasets._tu import check_tu_name
+from skgraph.datasets import check_tu_name, fetch_tu, load_tu
 
 
 def find_tu(name: str, root: Path) -> Bunch:

@@ -2,7 +2,7 @@
 
 from skgraph.graph._arcs import Arcs, build_arcs
 from skgraph.graph._collections import as_graphs, graph_array
-from skgraph.graph._graph import Graph
+from skgraph.graph._graph import Graph, arcs_of, node_labels_of
 from skgraph.graph._labels import Labels, encode_labels, encode_rows, is_missing
 from skgraph.graph._node_set import NodeSet
 from skgraph.graph._tables import is_pandas
@@ -12,6 +12,7 @@ __all__ = [
     "Graph",
     "Labels",
     "NodeSet",
+    "arcs_of",
     "as_graphs",
     "build_arcs",
     "encode_labels",
@@ -19,4 +20,5 @@ __all__ = [
     "graph_array",
     "is_missing",
     "is_pandas",
+    "node_labels_of",
 ]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from skgraph._typing import Array, Matrix
+from skgraph._typing import Array
 from skgraph.graph._labels import Labels, encode_labels, no_labels
 from skgraph.graph._tables import is_pandas
 
@@ -131,14 +131,14 @@ def _check_weights(weights: Any, sources: Array, targets: Array, names: Sequence
     return values
 
 
-def arcs_from_matrix(adjacency: Matrix, edge_labels: Mapping[Any, Any] | None = None) -> Arcs:
+def arcs_from_matrix(adjacency: Any, edge_labels: Mapping[Any, Any] | None = None) -> Arcs:
     if is_pandas(adjacency) and adjacency.ndim == 2:
         rows, columns = list(adjacency.index), list(adjacency.columns)
         if rows != columns and set(rows) == set(columns):
             adjacency = adjacency[rows]
     if hasattr(adjacency, "is_multigraph"):
         raise TypeError("Graph takes an adjacency matrix; use Graph.from_networkx for this.")
-    matrix = adjacency if sp.issparse(adjacency) else np.asarray(adjacency)
+    matrix: Any = adjacency if sp.issparse(adjacency) else np.asarray(adjacency)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise ValueError(
             f"An adjacency matrix must be square; got {type(adjacency).__name__} of shape "
@@ -146,15 +146,14 @@ def arcs_from_matrix(adjacency: Matrix, edge_labels: Mapping[Any, Any] | None = 
         )
     if matrix.dtype.kind not in "biufO":
         raise ValueError(f"An adjacency matrix must hold real numbers; got {matrix.dtype}.")
-    if sp.issparse(matrix):
+    if not isinstance(matrix, np.ndarray):
         matrix = sp.csr_array(matrix, copy=True)
         matrix.sum_duplicates()
         entries = matrix.tocoo(copy=False)
-        sources, targets, weights = entries.row, entries.col, entries.data
+        arcs = build_arcs(matrix.shape[0], entries.row, entries.col, entries.data)
     else:
         sources, targets = np.nonzero(matrix != 0)
-        weights = matrix[sources, targets]
-    arcs = build_arcs(matrix.shape[0], sources, targets, weights)
+        arcs = build_arcs(len(matrix), sources, targets, matrix[sources, targets])
     return arcs if edge_labels is None else attach_labels(arcs, edge_labels, range(arcs.n_nodes))
 
 

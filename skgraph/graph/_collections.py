@@ -8,12 +8,18 @@ import numpy as np
 import scipy.sparse as sp
 
 from skgraph._typing import Array
-from skgraph.graph import _networkx
-from skgraph.graph._grakel import is_grakel, is_grakel_graph
+from skgraph.graph._convert import (
+    absent_attribute,
+    is_grakel,
+    is_grakel_graph,
+    is_networkx,
+    is_pyg,
+    read_networkx,
+    warn_of_unread_labels,
+)
 from skgraph.graph._graph import Graph
 from skgraph.graph._labels import object_array
 from skgraph.graph._node_set import NodeSet
-from skgraph.graph._pyg import is_pyg
 from skgraph.graph._tables import is_pandas
 
 _ONE_GRAPH = "X must be a sequence of graphs. If this is one graph, wrap it in a list: [graph]."
@@ -36,12 +42,12 @@ def as_graphs(
     items = _items(X)
     if weight is not None and all(type(item) is Graph for item in items):
         return items
-    from_networkx = [item for item in items if _networkx.is_networkx(item)]
-    if problem := _networkx.absent_attribute(from_networkx, weight, node_label, edge_label):
+    from_networkx = [item for item in items if is_networkx(item)]
+    if problem := absent_attribute(from_networkx, weight, node_label, edge_label):
         if fitting:
             raise ValueError(problem)
         warnings.warn(problem, stacklevel=3)
-    _networkx.warn_of_unread_labels(from_networkx, node_label)
+    warn_of_unread_labels(from_networkx, node_label)
     graphs = []
     for index, item in enumerate(items):
         try:
@@ -55,7 +61,7 @@ def as_graphs(
 def _items(X: Any) -> list[Any]:
     if isinstance(X, NodeSet):
         raise TypeError("X must be a sequence of graphs; a NodeSet is for the node classifiers.")
-    if isinstance(X, Graph) or _networkx.is_networkx(X) or is_pyg(X) or is_grakel_graph(X):
+    if isinstance(X, Graph) or is_networkx(X) or is_pyg(X) or is_grakel_graph(X):
         raise TypeError(_ONE_GRAPH)
     if sp.issparse(X):
         raise TypeError(_ONE_GRAPH)
@@ -76,8 +82,8 @@ def _items(X: Any) -> list[Any]:
 def _convert(item: Any, weight: Hashable, node_label: Hashable, edge_label: Hashable) -> Graph:
     if isinstance(item, Graph):
         graph = item
-    elif _networkx.is_networkx(item):
-        arcs, labels, ids = _networkx.read_networkx(item, weight, node_label, edge_label)
+    elif is_networkx(item):
+        arcs, labels, ids = read_networkx(item, weight, node_label, edge_label)
         return Graph(arcs, node_labels=labels, node_ids=ids)
     elif is_pyg(item) or is_grakel(item):
         graph = Graph.from_pyg(item) if is_pyg(item) else Graph.from_grakel(item)

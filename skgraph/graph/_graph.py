@@ -8,14 +8,23 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from skgraph._typing import Array, Matrix
-from skgraph.graph import _networkx
+from skgraph._typing import Array
 from skgraph.graph._arcs import Arcs, arcs_from_matrix
-from skgraph.graph._edge_list import read_edges
-from skgraph.graph._grakel import read_grakel, write_grakel
+from skgraph.graph._convert import (
+    absent_attribute,
+    feature_attributes,
+    is_networkx,
+    read_edges,
+    read_features,
+    read_grakel,
+    read_networkx,
+    read_pyg,
+    warn_of_unread_labels,
+    write_grakel,
+    write_networkx,
+)
 from skgraph.graph._labels import Labels, encode_labels, no_labels
 from skgraph.graph._node_set import NodeSet
-from skgraph.graph._pyg import read_pyg
 from skgraph.graph._tables import (
     check_features,
     check_ids,
@@ -61,9 +70,9 @@ class Graph:
 
     def __init__(
         self,
-        adjacency: Matrix,
+        adjacency: Any,
         *,
-        node_features: Matrix = None,
+        node_features: Any = None,
         node_labels: Any = None,
         edge_labels: Mapping[tuple[int, int], Any] | None = None,
         node_ids: Iterable[Hashable] | None = None,
@@ -74,10 +83,10 @@ class Graph:
         labels = check_node_labels(node_labels, ids, arcs.n_nodes)
         self._store(arcs, labels, check_features(node_features, ids, arcs.n_nodes), ids)
 
-    def _store(self, arcs: Arcs, labels: Labels, features: Matrix, ids: Array | None) -> None:
+    def _store(self, arcs: Arcs, labels: Labels, features: Any, ids: Array | None) -> None:
         self._arcs, self._node_labels, self._features, self._ids = arcs, labels, features, ids
         arrays = [*arcs[:3], *arcs.labels, *labels, ids, features]
-        if sp.issparse(features):
+        if isinstance(features, sp.csr_array):
             arrays += [features.data, features.indices, features.indptr]
         for array in arrays:
             if isinstance(array, np.ndarray):
@@ -111,14 +120,14 @@ class Graph:
         -------
         Graph
         """
-        if not _networkx.is_networkx(g):
+        if not is_networkx(g):
             raise TypeError(f"from_networkx takes a networkx graph; got {type(g).__name__}.")
-        if problem := _networkx.absent_attribute([g], weight, node_label, edge_label):
+        if problem := absent_attribute([g], weight, node_label, edge_label):
             raise ValueError(problem)
-        if names := _networkx.feature_attributes(node_features):
-            node_features = _networkx.read_features(g, names)
-        _networkx.warn_of_unread_labels([g], node_label, in_use=names)
-        arcs, labels, ids = _networkx.read_networkx(g, weight, node_label, edge_label)
+        if names := feature_attributes(node_features):
+            node_features = read_features(g, names)
+        warn_of_unread_labels([g], node_label, in_use=names)
+        arcs, labels, ids = read_networkx(g, weight, node_label, edge_label)
         return cls(arcs, node_features=node_features, node_labels=labels, node_ids=ids)
 
     @classmethod
@@ -130,7 +139,7 @@ class Graph:
         weights: Any = None,
         edge_labels: Any = None,
         directed: bool = False,
-        node_features: Matrix = None,
+        node_features: Any = None,
         node_labels: Any = None,
     ) -> "Graph":
         """Read a list or table of edges.
@@ -198,15 +207,13 @@ class Graph:
     def to_networkx(self) -> Any:
         """Return a networkx graph with the attributes "weight", "label" and "features"."""
         ids = self.node_ids.tolist()
-        return _networkx.write_networkx(
-            self._arcs, self._node_labels, ids, self._features, self.directed
-        )
+        return write_networkx(self._arcs, self._node_labels, ids, self._features, self.directed)
 
     def to_grakel(self) -> list[Any]:
         """Return ``[adjacency, node labels, edge labels]``, by position, for GraKeL's kernels."""
         return write_grakel(self._arcs, self._node_labels)
 
-    def with_node_features(self, node_features: Matrix) -> "Graph":
+    def with_node_features(self, node_features: Any) -> "Graph":
         """Return this graph with other features.
 
         Parameters
@@ -233,9 +240,9 @@ class Graph:
         return matrix
 
     @property
-    def node_features(self) -> Matrix:
+    def node_features(self) -> Any:
         """The features (an array, a ``csr_array`` or a DataFrame), or None."""
-        if sp.issparse(self._features):
+        if isinstance(self._features, sp.csr_array):
             return sp.csr_array(self._features)
         return self._features.copy() if is_pandas(self._features) else self._features
 
@@ -250,6 +257,27 @@ class Graph:
         return np.arange(self.n_nodes) if self._ids is None else self._ids
 
     @property
+    def has_node_ids(self) -> bool:
+        """Whether the nodes were given ids, rather than numbered by position."""
+        return self._ids is not None
+
+    @property
+    def edges(self) -> Array:
+        """The ids of each edge's two nodes, of shape (n_edges, 2), as `from_edges` takes them."""
+        ends = np.column_stack([self._arcs.sources, self._arcs.targets])
+        return self.node_ids[ends[self._edge_mask()]]
+
+    @property
+    def edge_weights(self) -> Array:
+        """The weight of each row of `edges`."""
+        return self._arcs.weights[self._edge_mask()]
+
+    @property
+    def edge_labels(self) -> Array | None:
+        """The label of each row of `edges`, with None for a missing one; None if none has one."""
+        return self._arcs.labels.take(self._edge_mask()).values
+
+    @property
     def n_nodes(self) -> int:
         """The number of nodes."""
         return self._arcs.n_nodes
@@ -257,8 +285,7 @@ class Graph:
     @property
     def n_edges(self) -> int:
         """The number of edges; an undirected edge counts once."""
-        arcs = self._arcs
-        return len(arcs.targets) if self.directed else int((arcs.sources <= arcs.targets).sum())
+        return int(self._edge_mask().sum())
 
     @property
     def directed(self) -> bool:
@@ -277,6 +304,10 @@ class Graph:
     @cached_property
     def _positions(self) -> dict[Any, int]:
         return index_ids(self.node_ids)
+
+    def _edge_mask(self) -> Array:
+        """The arcs that stand for an edge: of an undirected one's two, the first."""
+        return (self._arcs.sources <= self._arcs.targets) | self.directed
 
     def _structure(self) -> list[Array]:
         return [*self._arcs[:3], self._arcs.labels.keys, self._node_labels.keys]
@@ -327,3 +358,13 @@ class Graph:
         arcs = Arcs(indptr, targets, state["weights"], labels(state["edge_labels"], len(targets)))
         node_labels = labels(state["node_labels"], arcs.n_nodes)
         self._store(arcs, node_labels, state["node_features"], state["node_ids"])
+
+
+def arcs_of(graph: Graph) -> Arcs:
+    """The graph's own read-only arcs, for the estimators, which cannot afford a copy."""
+    return graph._arcs
+
+
+def node_labels_of(graph: Graph) -> Labels:
+    """The node labels with their keys."""
+    return graph._node_labels

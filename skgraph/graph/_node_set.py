@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
-from skgraph._typing import Array, Matrix
+from skgraph._typing import Array
 from skgraph.graph._tables import as_list, take_rows
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class NodeSet:
         return self._graph.node_ids[self._indices]
 
     @property
-    def features(self) -> Matrix:
+    def features(self) -> Any:
         """These nodes' rows of the feature matrix, or None if the graph has no features."""
         features = self._graph._features
         return None if features is None else take_rows(features, self._indices)

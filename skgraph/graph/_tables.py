@@ -20,7 +20,7 @@ def as_list(items: Iterable[Any]) -> list[Any]:
     return items.tolist() if hasattr(items, "tolist") else list(items)
 
 
-def take_rows(table: Matrix, rows: Array) -> Matrix:
+def take_rows(table: Any, rows: Array) -> Any:
     return table.iloc[rows] if is_pandas(table) else table[rows]
 
 
@@ -92,7 +92,7 @@ def check_node_labels(labels: Any, ids: Array | None, n_nodes: int) -> Labels:
     return encode_labels(ordered, "node", names)
 
 
-def check_features(features: Any, ids: Array | None, n_nodes: int) -> Matrix:
+def check_features(features: Any, ids: Array | None, n_nodes: int) -> Any:
     """A private copy of the features: a float array, a canonical CSR array or a DataFrame."""
     if features is None:
         return None
@@ -126,7 +126,7 @@ def _float_matrix(features: Any) -> Matrix:
             "node_labels, or in a DataFrame for NodeFeatureTransformer to encode."
         )
     dtype = np.float32 if features.dtype == np.float32 else np.float64
-    if not sp.issparse(features):
+    if isinstance(features, np.ndarray):
         return np.array(features, dtype=dtype, order="C")
     matrix = sp.csr_array(features, copy=True)
     matrix.sum_duplicates()
@@ -134,11 +134,11 @@ def _float_matrix(features: Any) -> Matrix:
     return matrix.astype(dtype, copy=False)
 
 
-def _refuse_gaps(features: Matrix, names: Sequence[Any]) -> None:
+def _refuse_gaps(features: Any, names: Sequence[Any]) -> None:
     if is_pandas(features):
         gaps = features.isna() | features.isin([np.inf, -np.inf])
         rows = np.flatnonzero(gaps.to_numpy(bool).any(axis=1))
-    elif sp.issparse(features):
+    elif isinstance(features, sp.csr_array):
         entries = np.flatnonzero(~np.isfinite(features.data))
         rows = features.indptr.searchsorted(entries, side="right") - 1
     else:
@@ -150,7 +150,7 @@ def _refuse_gaps(features: Matrix, names: Sequence[Any]) -> None:
         )
 
 
-def features_equal(first: Matrix, second: Matrix) -> bool:
+def features_equal(first: Any, second: Any) -> bool:
     if first is None or second is None:
         return first is second
     if first.shape != second.shape or is_pandas(first) != is_pandas(second):
@@ -158,5 +158,5 @@ def features_equal(first: Matrix, second: Matrix) -> bool:
     if is_pandas(first):
         return list(first.columns) == list(second.columns) and np.array_equal(first, second)
     if sp.issparse(first) or sp.issparse(second):
-        return bool((sp.csr_array(first) != sp.csr_array(second)).nnz == 0)
+        return (sp.csr_array(first) - sp.csr_array(second)).count_nonzero() == 0
     return np.array_equal(first, second)

@@ -1,8 +1,17 @@
 """Estimators whose samples are whole graphs."""
 
-from skgraph.kernels._exact import RandomWalkKernel
+from skgraph.kernels._common import KINDS
+from skgraph.kernels._exact import EXPONENTIAL_SOLVERS, RandomWalkKernel
 from skgraph.kernels._features import KernelFeatures
 from skgraph.kernels._gvoys import GVoysKernel
-from skgraph.kernels._mcrw import MCRWKernel
+from skgraph.kernels._mcrw import PROPOSALS, MCRWKernel
 
-__all__ = ["GVoysKernel", "KernelFeatures", "MCRWKernel", "RandomWalkKernel"]
+__all__ = [
+    "EXPONENTIAL_SOLVERS",
+    "KINDS",
+    "PROPOSALS",
+    "GVoysKernel",
+    "KernelFeatures",
+    "MCRWKernel",
+    "RandomWalkKernel",
+]

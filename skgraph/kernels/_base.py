@@ -22,11 +22,15 @@ from skgraph._checks import (
 )
 from skgraph._typing import Array, Seed
 from skgraph.graph import Graph, as_graphs
-from skgraph.kernels._batch import Recipe
-from skgraph.kernels._boundaries import BOUNDARIES
-from skgraph.kernels._coefficients import KINDS, MAX_EXP_DECAY
-from skgraph.kernels._gram import divide_by_norms, equal_keys
-from skgraph.kernels._parallel import Workers
+from skgraph.kernels._common import (
+    BOUNDARIES,
+    KINDS,
+    MAX_EXP_DECAY,
+    Preprocessing,
+    Workers,
+    divide_by_norms,
+    equal_keys,
+)
 
 NEARLY_ONE = 0.999
 
@@ -74,10 +78,10 @@ def document_shared(kernel: Documented) -> Documented:
     return kernel
 
 
-class Own(NamedTuple):
-    """What each graph has by itself."""
+class Diagonal(NamedTuple):
+    """Each graph's raw K(G, G), and the hash of its content, which finds its copies."""
 
-    diagonal: Array
+    values: Array
     keys: Array
 
 
@@ -116,15 +120,15 @@ class GraphKernel(GraphTransformer, metaclass=ABCMeta):
     verbose: int
 
     @abstractmethod
-    def _learn(self, graphs: list[Graph], recipe: Recipe) -> Own:
+    def _learn(self, graphs: list[Graph], preprocessing: Preprocessing) -> Diagonal:
         """Store what comparing with these graphs needs."""
 
     @abstractmethod
-    def _compare_fitted(self, recipe: Recipe) -> Array:
+    def _compare_fitted(self, preprocessing: Preprocessing) -> Array:
         """The raw Gram of the fitted graphs. Entries between equal graphs are filled in later."""
 
     @abstractmethod
-    def _compare(self, graphs: list[Graph], recipe: Recipe) -> tuple[Array, Own]:
+    def _compare(self, graphs: list[Graph], preprocessing: Preprocessing) -> tuple[Array, Diagonal]:
         """The raw values between these graphs and the fitted ones."""
 
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -142,7 +146,7 @@ class GraphKernel(GraphTransformer, metaclass=ABCMeta):
         -------
         self
         """
-        self._fit(self._begin(X), self._recipe())
+        self._fit(self._begin(X), self._preprocessing())
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Array:
@@ -160,7 +164,7 @@ class GraphKernel(GraphTransformer, metaclass=ABCMeta):
         ndarray of shape (n_graphs, n_graphs)
         """
         graphs = self._begin(X)
-        return self._warn_if_constant(self._fit_gram(graphs, self._recipe()), graphs)
+        return self._warn_if_constant(self._fit_gram(graphs, self._preprocessing()), graphs)
 
     def transform(self, X: Any) -> Array:
         """Return the kernel between each of these graphs and each fitted one.
@@ -176,9 +180,9 @@ class GraphKernel(GraphTransformer, metaclass=ABCMeta):
         """
         check_is_fitted(self)
         graphs = self._read(X, fitting=False)
-        gram, own = self._compare(graphs, self._recipe())
-        check_diagonal(own.diagonal, self.normalize)
-        return self._warn_if_constant(self._finish(gram, own), graphs)
+        gram, diagonal = self._compare(graphs, self._preprocessing())
+        check_diagonal(diagonal.values, self.normalize)
+        return self._warn_if_constant(self._finish(gram, diagonal), graphs)
 
     def pair(self, g: Any, h: Any) -> float:
         """Return the kernel of two graphs. It needs no fit, and changes none.
@@ -194,7 +198,9 @@ class GraphKernel(GraphTransformer, metaclass=ABCMeta):
         """
         kernel = copy(self)
         graphs = kernel._begin([g, h])
-        return float(kernel._fit_gram(graphs, kernel._recipe()._replace(independent=True))[0, 1])
+        return float(
+            kernel._fit_gram(graphs, kernel._preprocessing()._replace(independent=True))[0, 1]
+        )
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "diagonal_")
@@ -244,28 +250,30 @@ class GraphKernel(GraphTransformer, metaclass=ABCMeta):
                 raise ValueError(f"Graph {index} has no nodes. Remove it, and its target.")
         return graphs
 
-    def _recipe(self) -> Recipe:
+    def _preprocessing(self) -> Preprocessing:
         node_labels, edge_labels = self.node_label is not None, self.edge_label is not None
         labels = node_labels, edge_labels, int(self.wl_iterations), bool(self.degree_label)
-        return Recipe(*labels, not any(labels) and self._is_stochastic(), self.boundary, self.seed_)
+        return Preprocessing(
+            *labels, not any(labels) and self._is_stochastic(), self.boundary, self.seed_
+        )
 
     def _workers(self) -> Workers:
         return Workers(self.n_jobs, self.verbose, type(self).__name__)
 
-    def _fit(self, graphs: list[Graph], recipe: Recipe) -> Own:
-        own = self._learn(graphs, recipe)
-        check_diagonal(own.diagonal, self.normalize)
-        self.diagonal_, self.keys_ = own
-        return own
+    def _fit(self, graphs: list[Graph], preprocessing: Preprocessing) -> Diagonal:
+        diagonal = self._learn(graphs, preprocessing)
+        check_diagonal(diagonal.values, self.normalize)
+        self.diagonal_, self.keys_ = diagonal
+        return diagonal
 
-    def _fit_gram(self, graphs: list[Graph], recipe: Recipe) -> Array:
-        own = self._fit(graphs, recipe)
-        return self._finish(self._compare_fitted(recipe), own)
+    def _fit_gram(self, graphs: list[Graph], preprocessing: Preprocessing) -> Array:
+        diagonal = self._fit(graphs, preprocessing)
+        return self._finish(self._compare_fitted(preprocessing), diagonal)
 
-    def _finish(self, gram: Array, own: Own) -> Array:
-        rows, columns = equal_keys(own.keys, self.keys_)
+    def _finish(self, gram: Array, diagonal: Diagonal) -> Array:
+        rows, columns = equal_keys(diagonal.keys, self.keys_)
         if self.normalize:
-            divide_by_norms(gram, own.diagonal, self.diagonal_)
+            divide_by_norms(gram, diagonal.values, self.diagonal_)
         gram[rows, columns] = 1 if self.normalize else self.diagonal_[columns]
         return gram
 
@@ -273,7 +281,7 @@ class GraphKernel(GraphTransformer, metaclass=ABCMeta):
         if not self.normalize or gram.shape[1] < 2:
             return gram
         # Sampling noise can hide what these settings make certain.
-        certain = self._recipe().absorbing and (
+        certain = self._preprocessing().absorbing and (
             self.boundary in ("uniform", "ones")
             or (self.boundary == "degree" and not any(graph.directed for graph in graphs))
         )

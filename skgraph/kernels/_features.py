@@ -1,48 +1,16 @@
-"""Kernels that are inner products of explicit features, and the transformer that exposes them."""
+"""The transformer that exposes a sampled kernel's features."""
 
-from abc import abstractmethod
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
-import scipy.sparse as sp
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
 from skgraph._checks import forget_fit
-from skgraph._typing import Array, Matrix
+from skgraph._typing import Matrix
 from skgraph.graph import Graph
-from skgraph.kernels._base import GraphKernel, GraphTransformer, Own, check_diagonal
-from skgraph.kernels._batch import Recipe
-from skgraph.kernels._gram import inner_products
-
-
-class Embedding(NamedTuple):
-    features: Matrix
-    squared_norms: Array  # they include the words that have no column
-    keys: Array
-    cross_products: Array | None = None  # of two replicas, where there are two
-
-
-class FeatureKernel(GraphKernel):
-    @abstractmethod
-    def _embed(self, graphs: list[Graph], recipe: Recipe, fitting: bool) -> Embedding:
-        """The graphs' features. When `fitting`, first learn what the columns are."""
-
-    def _own(self, embedding: Embedding, fitting: bool) -> Own:
-        return Own(embedding.squared_norms, embedding.keys)
-
-    def _learn(self, graphs: list[Graph], recipe: Recipe) -> Own:
-        embedding = self._embed(graphs, recipe, fitting=True)
-        self.features_ = embedding.features
-        return self._own(embedding, fitting=True)
-
-    def _compare_fitted(self, recipe: Recipe) -> Array:
-        return inner_products(self.features_, self.features_, self.n_jobs)
-
-    def _compare(self, graphs: list[Graph], recipe: Recipe) -> tuple[Array, Own]:
-        embedding = self._embed(graphs, recipe, fitting=False)
-        gram = inner_products(embedding.features, self.features_, self.n_jobs)
-        return gram, self._own(embedding, fitting=False)
+from skgraph.kernels._base import GraphTransformer, check_diagonal
+from skgraph.kernels._sampled import SampledKernel
 
 
 class KernelFeatures(GraphTransformer):
@@ -73,7 +41,7 @@ class KernelFeatures(GraphTransformer):
     (6, 100)
     """
 
-    def __init__(self, kernel: FeatureKernel) -> None:
+    def __init__(self, kernel: SampledKernel) -> None:
         self.kernel = kernel
 
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -130,7 +98,7 @@ class KernelFeatures(GraphTransformer):
 
     def _fit(self, X: Any) -> Matrix:
         forget_fit(self)
-        if not isinstance(self.kernel, FeatureKernel):
+        if not isinstance(self.kernel, SampledKernel):
             raise TypeError(f"kernel must be an MCRWKernel or a GVoysKernel; got {self.kernel!r}.")
         kernel = clone(self.kernel)
         features = _features(kernel, kernel._begin(X), fitting=True)
@@ -138,11 +106,13 @@ class KernelFeatures(GraphTransformer):
         return features
 
 
-def _features(kernel: FeatureKernel, graphs: list[Graph], fitting: bool) -> Matrix:
-    features, squared_norms, *_ = kernel._embed(graphs, kernel._recipe(), fitting)
+def _features(kernel: SampledKernel, graphs: list[Graph], fitting: bool) -> Matrix:
+    features, squared_norms, *_ = kernel._embed(graphs, kernel._preprocessing(), fitting)
     check_diagonal(squared_norms, kernel.normalize)
-    if kernel.normalize and sp.issparse(features):
-        features.data /= np.repeat(np.sqrt(squared_norms), np.diff(features.indptr))
-    elif kernel.normalize:
-        features /= np.sqrt(squared_norms)[:, None]
+    if not kernel.normalize:
+        return features
+    norms = np.sqrt(squared_norms)
+    if isinstance(features, np.ndarray):
+        return features / norms[:, None]
+    features.data /= np.repeat(norms, np.diff(features.indptr))
     return features

@@ -6,9 +6,8 @@ from sklearn import config_context
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
-from skgraph._typing import Matrix
 from skgraph.graph import NodeSet, is_pandas
-from skgraph.nodes._base import check_label_order
+from skgraph.nodes._common import check_label_order
 
 
 class NodeFeatureTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
@@ -98,7 +97,7 @@ class NodeFeatureTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_k
         return self
 
 
-def _features(X: Any, whole_graph: bool) -> Matrix:
+def _features(X: Any, whole_graph: bool) -> Any:
     """A copy of the features, since a transformer may work in place."""
     if not isinstance(X, NodeSet):
         return X  # A plain matrix is a graph with no edges.

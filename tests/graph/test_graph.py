@@ -154,3 +154,14 @@ def test_a_nan_feature_names_its_node(container):
 def test_bad_input_is_named(arguments, message):
     with pytest.raises(ValueError, match=message):
         Graph(**{"adjacency": A} | arguments)
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_edges_come_back_with_their_weights_and_labels(directed):
+    edges, weights, labels = [["a", "b"], ["a", "b"], ["b", "b"]], [1, 2, 3], ["x", "y", None]
+    graph = Graph.from_edges(edges, weights=weights, edge_labels=labels, directed=directed)
+    listed = zip(graph.edges.tolist(), graph.edge_weights, graph.edge_labels, strict=True)
+    assert sorted(listed) == list(zip(edges, weights, labels, strict=True))
+    assert graph.has_node_ids
+    plain = Graph([[0, 2], [2, 0]])
+    assert (plain.edges.tolist(), plain.edge_labels, plain.has_node_ids) == ([[0, 1]], None, False)

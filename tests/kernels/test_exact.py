@@ -7,7 +7,7 @@ from oracles import product_graph_gram, ramp
 from samples import UNLABELLED, ramp_boundary, random_graphs, reference_cases
 
 from skgraph import RandomWalkKernel
-from skgraph.kernels import _problem
+from skgraph.kernels._exact import _gram_solver
 
 GRAPHS, CASES = reference_cases()
 SOLVERS = ["auto", "series", "direct", "cg", "gmres", "fixed_point", "sylvester"]
@@ -144,6 +144,6 @@ def test_direct_refuses_a_large_product_graph(graph, unit):
 
 
 def test_many_labelled_pairs_warn_and_name_the_sampled_kernel(monkeypatch):
-    monkeypatch.setattr(_problem, "MANY_PAIRS", 100)
+    monkeypatch.setattr(_gram_solver, "MANY_PAIRS", 100)
     with pytest.warns(UserWarning, match="190 pairs.*MCRWKernel"):
         RandomWalkKernel().fit_transform(random_graphs(20))

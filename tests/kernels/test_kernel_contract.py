@@ -15,7 +15,7 @@ from sklearn.utils import get_tags
 
 from skgraph import Graph, GVoysKernel, KernelFeatures, MCRWKernel, RandomWalkKernel
 from skgraph.datasets import make_graphs
-from skgraph.kernels._gram import inner_products
+from skgraph.kernels._common import inner_products
 
 GRAPHS = [*random_graphs(12), random_graph(3)]
 

@@ -17,7 +17,7 @@ from samples import (
 )
 
 from skgraph import Graph, MCRWKernel, RandomWalkKernel
-from skgraph.kernels._boundaries import named_boundary
+from skgraph.kernels._common._boundaries import named_boundary
 
 GRAPHS, CASES = reference_cases()
 RAW = {"boundary": ramp_boundary, "normalize": False}
@@ -175,10 +175,10 @@ def test_gvoys_refuses_a_directed_graph(name):
 
 def test_shared_sampling_warns_of_unseen_labels():
     kernel = SAMPLED["shared"](degree_label=False).fit(random_graphs(3))
-    stranger = random_graph(0)
-    stranger.nodes[0]["label"] = "new"
+    relabelled = random_graph(0)
+    relabelled.nodes[0]["label"] = "new"
     with pytest.warns(UserWarning, match="Graph 1 has labels unseen at fit"):
-        kernel.transform([random_graph(1), stranger])
+        kernel.transform([random_graph(1), relabelled])
 
 
 @pytest.mark.parametrize("name", SAMPLED)

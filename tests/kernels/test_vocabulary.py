@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from skgraph.kernels import _vocabulary
+from skgraph.kernels._common import _vocabulary
 
 
 @pytest.mark.parametrize("n_threads", [1, 2, 7])

@@ -11,7 +11,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 from samples import CLASSIFIERS
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import cross_val_predict
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from skgraph import GCNRWClassifier, GPRGNNClassifier, Graph
@@ -48,13 +47,13 @@ def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
 
-def test_held_out_labels_cannot_change_a_prediction_but_edges_do(model):
-    split = [(np.arange(100), np.arange(100, 300)), (np.arange(100, 300), np.arange(100))]
-    predicted = cross_val_predict(model, X, Y, cv=split)[100:]
-    scrambled = np.r_[Y[:100], (Y[100:] + 1) % 3]
-    assert_array_equal(cross_val_predict(model, X, scrambled, cv=split)[100:], predicted)
-    edgeless = cross_val_predict(model, Graph(0 * A, node_features=F).nodes, Y, cv=split)[100:]
-    assert np.mean(predicted == Y[100:]) > np.mean(edgeless == Y[100:]) + 0.25
+def test_edges_and_unlabelled_neighbours_count(model):
+    accuracy = model.fit(X[:100], Y[:100]).score(X[100:], Y[100:])
+    fitted = scores(model, X[:100])
+    blanked = X.graph.with_node_features(np.r_[F[:100], 0 * F[100:]]).nodes
+    assert np.abs(scores(model, blanked[:100]) - fitted).max() > 0.1
+    edgeless = Graph(0 * A, node_features=F).nodes
+    assert accuracy > model.fit(edgeless[:100], Y[:100]).score(edgeless[100:], Y[100:]) + 0.25
 
 
 def test_no_hops_ignores_the_edges(model):

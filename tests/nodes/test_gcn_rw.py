@@ -10,8 +10,8 @@ from scipy.special import expit
 
 from skgraph import GCNRWClassifier, Graph
 from skgraph.datasets import make_csbm
-from skgraph.nodes import _projection
-from skgraph.nodes._sparse import product
+from skgraph.nodes._common import product
+from skgraph.nodes._gcn_rw import _projection
 
 RNG = np.random.default_rng(0)
 A = RNG.random((60, 60)) * (RNG.random((60, 60)) < 0.05)

@@ -13,10 +13,10 @@ from sklearn.preprocessing import StandardScaler
 
 from skgraph import GPRGNNClassifier, Graph, NodeFeatureTransformer
 from skgraph.datasets import make_csbm
-from skgraph.nodes._base import Samples
-from skgraph.nodes._devices import NumpyDevice
-from skgraph.nodes._gpr_gnn import hold_out, initial_gamma
-from skgraph.nodes._network import Network, Weights, draw_mask
+from skgraph.nodes._common import NumpyDevice, Samples, Targets
+from skgraph.nodes._gpr_gnn._adam import Adam
+from skgraph.nodes._gpr_gnn._classifier import hold_out, initial_gamma
+from skgraph.nodes._gpr_gnn._network import CrossEntropy, Network, Weights, draw_mask
 
 X, Y = make_csbm(120, n_features=6, n_classes=3, feature_signal=2, random_state=0)
 SPARSE = X.graph.with_node_features(sp.csr_array(X.features.clip(min=0))).nodes
@@ -60,7 +60,7 @@ def test_prediction_equals_the_dense_sum(nodes, n_hops):
 
 @pytest.mark.parametrize("container", [np.asarray, sp.csr_array])
 @pytest.mark.parametrize("rates", [(0, 0), (0.5, 0.3)])
-def test_the_backward_pass_passes_gradcheck(torch, container, rates):
+def test_the_gradient_equals_finite_differences(container, rates):
     rng = np.random.default_rng(0)
     features = rng.random((9, 4)) * (rng.random((9, 4)) < 0.7)
     matrix = smoother(rng.random((9, 9)) < 0.2)
@@ -76,22 +76,40 @@ def test_the_backward_pass_passes_gradcheck(torch, container, rates):
     powers = [np.linalg.matrix_power(matrix, k) for k in range(4)]
     assert_allclose(net.forward(start, masks)[0], dense_logits(start, features, powers, drops))
 
-    class Logits(torch.autograd.Function):
-        @staticmethod
-        def forward(ctx, *tensors):
-            ctx.weights = Weights(*(tensor.detach().numpy() for tensor in tensors))
-            logits, ctx.trace = net.forward(ctx.weights, masks)
-            return torch.tensor(logits)
+    rows, codes, shares = np.array([0, 3, 3, 8]), np.array([2, 0, 1, 1]), np.array([1, 2, 1, 4])
+    loss = CrossEntropy(NumpyDevice(), Targets(rows, codes, shares), 3)
+    logits, trace = net.forward(start, masks)
+    gradients = net.backward(start, masks, trace, loss.value_and_gradient(logits)[1])
 
-        @staticmethod
-        def backward(ctx, gradient):
-            return tuple(
-                map(torch.tensor, net.backward(ctx.weights, masks, ctx.trace, gradient.numpy()))
-            )
+    def plain_loss():
+        chances = softmax(dense_logits(start, features, powers, drops), axis=1)
+        return -np.average(np.log(chances[rows, codes]), weights=shares)
 
-    assert torch.autograd.gradcheck(
-        Logits.apply, [torch.tensor(w, requires_grad=True) for w in start]
-    )
+    for array, gradient in zip(start, gradients, strict=True):
+        for entry in np.ndindex(array.shape):
+            array[entry] += 1e-6
+            above = plain_loss()
+            array[entry] -= 2e-6
+            below = plain_loss()
+            array[entry] += 1e-6
+            assert gradient[entry] == pytest.approx((above - below) / 2e-6, abs=1e-7)
+
+
+@pytest.mark.parametrize("decay", [0, 0.3])
+def test_adam_follows_its_formula(decay):
+    rng = np.random.default_rng(0)
+    ours = rng.normal(size=6)
+    expected, mean, square = ours.copy(), 0, 0
+    optimizer = Adam(np, [ours], 0.05, [decay])
+    for step in range(1, 30):
+        # The smallest entries are near the formula's epsilon.
+        gradient = rng.normal(size=6) * np.logspace(-9, 1, 6)
+        optimizer.step([gradient.copy()])
+        gradient += decay * expected
+        mean = 0.9 * mean + 0.1 * gradient
+        square = 0.999 * square + 0.001 * gradient**2
+        expected -= 0.05 * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
+        assert_allclose(ours, expected, rtol=1e-10)
 
 
 def test_training_equals_torch_with_its_adam(torch):

@@ -1,0 +1,85 @@
+"""Spreading serial compiled loops over threads, or over the workers of a joblib backend."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from joblib import Parallel, cpu_count, delayed
+from joblib.parallel import ThreadingBackend, get_active_backend
+from tqdm import tqdm
+
+from skgraph._typing import Array
+from skgraph.graph import Graph, arcs_of
+from skgraph.kernels._common._batch import Batch, Preprocessing, prepare
+
+
+class Workers(NamedTuple):
+    n_jobs: int | None
+    verbose: int
+    title: str
+
+    def map(self, function: Callable[..., Any], tasks: Sequence[tuple[Any, ...]]) -> list[Any]:
+        is_local = isinstance(get_active_backend(prefer="threads")[0], ThreadingBackend)
+        if (is_local or len(tasks) == 1) and not self.verbose:
+            return in_threads(lambda task: function(*task), tasks, self.n_jobs)
+        # Not every backend can yield its results, and only the progress bar needs that.
+        mode = "generator" if self.verbose else "list"
+        pool = Parallel(self.n_jobs, prefer="threads", return_as=mode)
+        results = pool(delayed(function)(*task) for task in tasks)
+        return list(
+            tqdm(results, self.title, len(tasks), unit="batch", leave=None)
+            if self.verbose
+            else results
+        )
+
+    def map_batches(
+        self,
+        function: Callable[[Batch], Any],
+        graphs: Sequence[Graph],
+        preprocessing: Preprocessing,
+        *,
+        size: int = 2**18,
+        size_per_graph: int = 16,
+    ) -> list[Any]:
+        """Prepare and process the graphs in batches of about `size` nodes and arcs."""
+        sizes = np.array([len(arcs.indptr) + len(arcs.targets) for arcs in map(arcs_of, graphs)])
+        parts = split_evenly(sizes + size_per_graph, size)
+        return self.map(
+            _process, [(function, graphs[part], preprocessing, part.start) for part in parts]
+        )
+
+
+def _process(
+    function: Callable[[Batch], Any],
+    graphs: Sequence[Graph],
+    preprocessing: Preprocessing,
+    first: int,
+) -> Any:
+    with np.errstate(over="ignore", invalid="ignore"):  # The kernel names a graph that overflows.
+        return function(prepare(graphs, preprocessing, first))
+
+
+def count_threads(n_jobs: int | None) -> int:
+    backend, configured = get_active_backend(prefer="threads")
+    # On a cluster, this counts the cores of every machine.
+    wanted = backend.effective_n_jobs(n_jobs or configured or 1)
+    return 1 if wanted == 1 else min(wanted, cpu_count())
+
+
+def in_threads(
+    function: Callable[[Any], Any], items: Sequence[Any], n_jobs: int | None
+) -> list[Any]:
+    """Not joblib's own threads, since it waits 10 ms between looks at their results."""
+    if len(items) < 2 or (n_threads := count_threads(n_jobs)) == 1:
+        return list(map(function, items))
+    with ThreadPoolExecutor(n_threads) as pool:
+        return list(pool.map(function, items))
+
+
+def split_evenly(costs: Array, budget: float) -> list[slice]:
+    """Consecutive ranges whose costs add up to about the budget."""
+    parts = (costs.cumsum() - costs) // budget
+    bounds = [0, *(np.flatnonzero(np.diff(parts)) + 1).tolist(), len(costs)]
+    return [slice(start, stop) for start, stop in pairwise(bounds)]
