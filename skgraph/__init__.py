@@ -6,7 +6,14 @@ and `skgraph.plot`. Every other module is private.
 
 from skgraph._version import __version__ as __version__
 from skgraph.graph import Graph, NodeSet
-from skgraph.kernels import GVoysKernel, KernelFeatures, MCRWKernel, RandomWalkKernel
+from skgraph.kernels import (
+    GVoysKernel,
+    KernelFeatures,
+    MCRWKernel,
+    RandomWalkKernel,
+    WalkProfileKernel,
+    WalkProfileVectorizer,
+)
 from skgraph.nodes import GCNRWClassifier, GPRGNNClassifier, NodeFeatureTransformer
 
 __all__ = [
@@ -19,4 +26,6 @@ __all__ = [
     "NodeFeatureTransformer",
     "NodeSet",
     "RandomWalkKernel",
+    "WalkProfileKernel",
+    "WalkProfileVectorizer",
 ]

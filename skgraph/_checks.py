@@ -2,7 +2,8 @@
 
 import importlib
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from numbers import Integral, Real
 from types import ModuleType
 from typing import Any
@@ -61,7 +62,22 @@ def import_optional(module: str, extra: str, purpose: str) -> ModuleType:
         ) from error
 
 
-def forget_fit(estimator: Any) -> None:
-    """Remove what a fit learned, so that the next one keeps nothing of it even if it fails."""
+def check_n_jobs(n_jobs: Any) -> None:
+    if n_jobs is not None and check_scalar(n_jobs, "n_jobs", Integral) == 0:
+        raise ValueError("n_jobs cannot be 0; pass 1, more, or -1 for all cores.")
+
+
+def _forget_fit(estimator: Any) -> None:
     for name in [name for name in vars(estimator) if name.endswith("_")]:
         delattr(estimator, name)
+
+
+@contextmanager
+def fresh_fit(estimator: Any) -> Iterator[None]:
+    """A fit that keeps nothing of an earlier one, and leaves nothing if it fails."""
+    _forget_fit(estimator)
+    try:
+        yield
+    except BaseException:
+        _forget_fit(estimator)
+        raise

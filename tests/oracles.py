@@ -1,9 +1,11 @@
 """The mathematics written slowly and obviously, with nothing from skgraph."""
 
-from itertools import product
+from collections import Counter
+from itertools import pairwise, product
 
 import numpy as np
 from scipy.linalg import expm
+from scipy.spatial.distance import cdist
 
 
 def _node_labels(g, node_label, wl_iterations, degree_label):
@@ -93,3 +95,44 @@ def leave_one_out_error(H, Y, alpha, weights, scored):
         residual = H[row] @ ridge(H[rest], Y[rest], alpha, weights[rest]) - Y[row]
         total += weights[row] * residual @ residual
     return total
+
+
+def profile_by_node(g, wl_iterations=3, n_steps=6):
+    """For each node of a networkx graph, its counts in the subtree view and in the walk view."""
+    arcs, _ = _steps(g, "label", "weight", "normalized", False)
+    plain = {x: ("label", data.get("label")) for x, data in g.nodes.items()}
+    with_degree = {x: (plain[x], len(g[x])) for x in g}
+    subtrees, labels = {x: Counter([plain[x], with_degree[x]]) for x in g}, plain
+    for _ in range(wl_iterations):
+        # Parallel edges with one label are one edge.
+        seen = {x: {(y, label) for source, y, label, _ in arcs if source == x} for x in g}
+        labels = {
+            x: (labels[x], tuple(sorted(((e, labels[y]) for y, e in seen[x]), key=repr))) for x in g
+        }
+        for x in g:
+            subtrees[x][labels[x]] += 1
+    nodes, P = list(g), np.zeros((len(g), len(g)))
+    for x, y, _, chance in arcs:
+        P[nodes.index(x), nodes.index(y)] += chance
+    walks = {x: Counter() for x in g}
+    for k, labels in product(range(n_steps + 1), (plain, with_degree)):
+        for (i, j), chance in np.ndenumerate(np.linalg.matrix_power(P, k)):
+            walks[nodes[i]][k, labels[nodes[i]], labels[nodes[j]]] += chance
+    return list(subtrees.values()), list(walks.values()), list(with_degree.values()), P
+
+
+def cells_by_node(g, x, centres, context_centres, bounds):
+    """Each node's counts in the feature view, for its standardised features x."""
+    *_, with_degree, P = profile_by_node(g, 0, 0)
+    counts = [Counter() for _ in g]
+    for partition, (start, stop) in enumerate(pairwise(bounds)):
+        own = cdist(x, centres[start:stop]).argmin(axis=1)
+        context = cdist(np.c_[x, P @ x], context_centres[start:stop]).argmin(axis=1)
+        for node, count in enumerate(counts):
+            count.update([(partition, with_degree[node], own[node]), (partition, context[node])])
+    return counts
+
+
+def min_max_gram(counts_by_node):
+    totals = [sum(counts, Counter()) for counts in counts_by_node]
+    return np.array([[(a & b).total() / (a | b).total() for b in totals] for a in totals])

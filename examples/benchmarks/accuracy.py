@@ -5,6 +5,7 @@ from typing import Any
 
 import grakel
 import numpy as np
+from _graph_peers import for_grakel
 from _measure import C_VALUES, INNER, OUTER, row, run, svm_accuracy
 from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import GridSearchCV, ParameterGrid, cross_val_score, cross_validate
@@ -41,13 +42,6 @@ def tuned_scores(grams: Iterable[Any], y: Any) -> Any:
     return outer[inner.argmax(axis=0), np.arange(OUTER.n_splits)]
 
 
-def _for_subtrees(graph: Any) -> list[Any]:
-    """Lists of neighbours, since GraKeL is slow on the dense matrices of large graphs."""
-    neighbours = dict(enumerate(graph.adjacency.tolil().rows))
-    labels = [0] * graph.n_nodes if graph.node_labels is None else graph.node_labels
-    return [neighbours, dict(enumerate(labels))]
-
-
 def tuned() -> None:
     """Mean and standard deviation over the outer folds, in percent."""
     row("", "MCRWKernel", "GVoysKernel", "WL subtree", "majority")
@@ -58,7 +52,7 @@ def tuned() -> None:
             tuned_scores((kernel(**p, random_state=0).fit_transform(graphs) for p in GRID), y)
             for kernel in (MCRWKernel, GVoysKernel)
         ]
-        items = list(map(_for_subtrees, graphs))
+        items = list(map(for_grakel, graphs))
         subtrees = (grakel.WeisfeilerLehman(n_iter=h, normalize=True) for h in SUBTREE_HEIGHTS)
         scores.append(tuned_scores((kernel.fit_transform(items) for kernel in subtrees), y))
         scores.append(cross_val_score(DummyClassifier(), y, y, cv=OUTER))

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from _measure import row, run, timed, timed_in_turns
+from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
@@ -20,6 +21,8 @@ from skgraph import (
     GVoysKernel,
     KernelFeatures,
     MCRWKernel,
+    WalkProfileKernel,
+    WalkProfileVectorizer,
 )
 from skgraph.datasets import fetch_tu, make_csbm
 
@@ -76,12 +79,17 @@ def grams() -> None:
     _table(_gram, ["graphs", "seconds"], [("NCI1", 10), ("NCI1", 1), ("DD", 10), ("DD", 1)])
 
 
-def _features(n_graphs: int) -> list[Any]:
-    graphs, y = [], np.arange(n_graphs + 1000) % 2
+def _molecule_sized(n_graphs: int) -> tuple[list[Graph], Any]:
+    graphs, y = [], np.arange(n_graphs) % 2
     for seed, target in enumerate(y):
         shape = {"n_classes": 4, "mean_degree": 2.2, "homophily": 0.2 + 0.3 * target}
         nodes, labels = make_csbm(25, n_features=1, **shape, random_state=seed)
         graphs.append(Graph(nodes.graph.adjacency, node_labels=labels))
+    return graphs, y
+
+
+def _features(n_graphs: int) -> list[Any]:
+    graphs, y = _molecule_sized(n_graphs + 1000)
     model = make_pipeline(KernelFeatures(MCRWKernel(random_state=0)), LinearSVC())
     features, svm = model[0], model[1]
     embedding, matrix = timed(partial(features.fit_transform, graphs[1000:]), 1)
@@ -92,6 +100,23 @@ def _features(n_graphs: int) -> list[Any]:
 def features() -> None:
     """KernelFeatures(MCRWKernel()) into LinearSVC, by graphs of 25 nodes; 1,000 more test it."""
     _table(_features, ["features s", "LinearSVC s", "accuracy %"], [(10_000,), (100_000,)])
+
+
+def _profile_gram(name: str) -> list[Any]:
+    kernel = WalkProfileKernel(random_state=0, n_jobs=2)
+    graphs = fetch_tu(name).graphs
+    return [timed(lambda: clone(kernel).fit_transform(graphs).shape, 3)[0]]
+
+
+def _profile_counts(n_graphs: int) -> list[Any]:
+    graphs, vectorizer = _molecule_sized(n_graphs)[0], WalkProfileVectorizer(n_jobs=2)
+    return list(timed(lambda: vectorizer.fit_transform(graphs).nnz, 3))
+
+
+def profiles() -> None:
+    """WalkProfileKernel's whole Gram, and WalkProfileVectorizer by graphs of 25 nodes."""
+    _table(_profile_gram, ["seconds"], [("DD",)])
+    _table(_profile_counts, ["seconds", "entries"], [(10_000,), (100_000,)])
 
 
 def _pair(n_nodes: int) -> list[Any]:
@@ -117,4 +142,4 @@ def workers() -> None:
 
 
 if __name__ == "__main__":
-    run(__doc__, [gcn_rw, gpr_gnn, grams, features, pair, workers])
+    run(__doc__, [gcn_rw, gpr_gnn, grams, features, profiles, pair, workers])

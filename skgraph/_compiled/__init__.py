@@ -9,6 +9,7 @@ from skgraph._compiled._jit import compiled, inlined
 from skgraph._compiled._lanes import (
     LANES,
     load,
+    minimum_add,
     multiply,
     multiply_add,
     padded,
@@ -25,7 +26,7 @@ from skgraph._compiled._random import (
     to_uniform,
     uniforms,
 )
-from skgraph._compiled._search import bucket_of, find_or_add, pick, table_size
+from skgraph._compiled._search import bucket_of, factorize, find_or_add, pick, table_size
 from skgraph._compiled._sparse import row_product
 
 __all__ = [
@@ -35,9 +36,11 @@ __all__ = [
     "combine",
     "compiled",
     "draw_uniform",
+    "factorize",
     "find_or_add",
     "inlined",
     "load",
+    "minimum_add",
     "multiply",
     "multiply_add",
     "padded",

@@ -106,3 +106,14 @@ def multiply_add(typing_context: Any, a: Any, b: Any, c: Any) -> Any:
         return builder.fadd(product, args[2], flags=["contract"])
 
     return a(a, a, a), generate
+
+
+@_intrinsic(lambda a, b, c: np.minimum(a, b) + c)
+def minimum_add(typing_context: Any, a: Any, b: Any, c: Any) -> Any:
+    """min(a, b) + c."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        smaller = builder.select(builder.fcmp_ordered("<", *args[:2]), *args[:2])
+        return builder.fadd(smaller, args[2])
+
+    return a(a, a, a), generate

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from skgraph._compiled._jit import compiled, inlined
+from skgraph._compiled._random import scramble
 from skgraph._typing import Array
 
 
@@ -55,3 +56,31 @@ def find_or_add(table: Array, size: int, first: int, count: int, key: Any) -> in
     if table[slot, 0] < first:
         table[slot, 0], table[slot, 1] = count, np.int64(key)
     return table[slot, 0]
+
+
+def factorize(keys: Array) -> tuple[Array, Array]:
+    """Number 64-bit keys by first appearance: each one's number, and where each number starts.
+
+    np.unique sorts for this, which is several times slower when few keys are distinct.
+    """
+    codes, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int64)
+    count = _factorize(keys.view(np.uint64), codes, firsts)
+    return codes, firsts[:count].copy()
+
+
+@compiled
+def _factorize(keys: Array, codes: Array, firsts: Array) -> int:
+    table, count = np.full((1024, 2), -1, np.int64), 0
+    at = 0
+    while at < len(keys):
+        while at < len(keys) and 2 * count < len(table):
+            codes[at] = find_or_add(table, len(table), 0, count, scramble(keys[at]))
+            if codes[at] == count:
+                firsts[count] = at
+                count += 1
+            at += 1
+        if at < len(keys):
+            table = np.full((4 * len(table), 2), -1, np.int64)
+            for code in range(count):
+                find_or_add(table, len(table), 0, code, scramble(keys[firsts[code]]))
+    return count

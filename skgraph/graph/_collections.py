@@ -1,7 +1,7 @@
 """Sequences of graphs, in whatever form users hold them."""
 
 import warnings
-from collections.abc import Hashable, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -9,16 +9,20 @@ import scipy.sparse as sp
 
 from skgraph._typing import Array
 from skgraph.graph._convert import (
+    FAILED_SMILES,
+    Attributes,
     absent_attribute,
     is_grakel,
     is_grakel_graph,
     is_networkx,
     is_pyg,
+    is_rdkit,
+    read_features,
     read_networkx,
     warn_of_unread_labels,
 )
 from skgraph.graph._graph import Graph
-from skgraph.graph._labels import object_array
+from skgraph.graph._labels import is_missing, object_array
 from skgraph.graph._node_set import NodeSet
 from skgraph.graph._tables import is_pandas
 
@@ -30,15 +34,12 @@ def graph_array(graphs: Sequence[Graph]) -> Array:
     return object_array(graphs)
 
 
-def as_graphs(
-    X: Any, *, weight: Hashable, node_label: Hashable, edge_label: Hashable, fitting: bool = True
-) -> list[Graph]:
+def as_graphs(X: Any, attributes: Attributes, fitting: bool = True) -> list[Graph]:
     """Convert every item of X, or raise an error that names the one that cannot be.
 
-    The three names are networkx attributes. For other items, ``weight=None`` makes every
-    weight 1. Outside `fitting` an absent attribute only warns, since a few new graphs may
-    rightly lack it.
+    Outside `fitting` an absent attribute only warns, since a few new graphs may rightly lack it.
     """
+    weight, node_label, edge_label, *_ = attributes
     items = _items(X)
     if weight is not None and all(type(item) is Graph for item in items):
         return items
@@ -47,11 +48,11 @@ def as_graphs(
         if fitting:
             raise ValueError(problem)
         warnings.warn(problem, stacklevel=3)
-    warn_of_unread_labels(from_networkx, node_label)
+    warn_of_unread_labels(from_networkx, node_label, attributes.node_features)
     graphs = []
     for index, item in enumerate(items):
         try:
-            graphs.append(_convert(item, weight, node_label, edge_label))
+            graphs.append(_convert(item, attributes))
         except (TypeError, ValueError) as error:
             kind = TypeError if isinstance(error, TypeError) else ValueError
             raise kind(f"Graph {index}: {error}") from error
@@ -61,7 +62,7 @@ def as_graphs(
 def _items(X: Any) -> list[Any]:
     if isinstance(X, NodeSet):
         raise TypeError("X must be a sequence of graphs; a NodeSet is for the node classifiers.")
-    if isinstance(X, Graph) or is_networkx(X) or is_pyg(X) or is_grakel_graph(X):
+    if isinstance(X, Graph) or is_networkx(X) or is_pyg(X) or is_grakel_graph(X) or is_rdkit(X):
         raise TypeError(_ONE_GRAPH)
     if sp.issparse(X):
         raise TypeError(_ONE_GRAPH)
@@ -79,15 +80,28 @@ def _items(X: Any) -> list[Any]:
     return items
 
 
-def _convert(item: Any, weight: Hashable, node_label: Hashable, edge_label: Hashable) -> Graph:
+def _convert(item: Any, attributes: Attributes) -> Graph:
+    weight, node_label, edge_label, names, wants_features = attributes
     if isinstance(item, Graph):
         graph = item
     elif is_networkx(item):
         arcs, labels, ids = read_networkx(item, weight, node_label, edge_label)
-        return Graph(arcs, node_labels=labels, node_ids=ids)
+        features = read_features(item, list(names)) if names else None
+        return Graph(arcs, node_features=features, node_labels=labels, node_ids=ids)
+    elif is_rdkit(item):
+        graph = Graph.from_rdkit(item)
+    elif is_missing(item):
+        raise ValueError(FAILED_SMILES)
+    elif isinstance(item, str):
+        raise TypeError("this is text. If it is a SMILES, pass Chem.MolFromSmiles of it.")
     elif is_pyg(item) or is_grakel(item):
         graph = Graph.from_pyg(item) if is_pyg(item) else Graph.from_grakel(item)
-        if node_label is not None and graph.node_labels is None and graph._features is not None:
+        if (
+            not wants_features
+            and node_label is not None
+            and graph.node_labels is None
+            and graph._features is not None
+        ):
             warnings.warn(
                 "These graphs have continuous node attributes and no labels, and the kernels "
                 "read labels only. Bin the attributes, or pass node_label=None.",
@@ -98,7 +112,7 @@ def _convert(item: Any, weight: Hashable, node_label: Hashable, edge_label: Hash
     else:
         raise TypeError(
             f"this {type(item).__name__} is not a Graph, a networkx graph, an adjacency matrix, "
-            f"a PyG Data object or a GraKeL item. {_ONE_GRAPH}"
+            f"an RDKit Mol, a PyG Data object or a GraKeL item. {_ONE_GRAPH}"
         )
     return graph if weight is not None else _unweighted(graph)
 

@@ -19,6 +19,7 @@ from skgraph.graph._convert import (
     read_grakel,
     read_networkx,
     read_pyg,
+    read_rdkit,
     warn_of_unread_labels,
     write_grakel,
     write_networkx,
@@ -203,6 +204,25 @@ class Graph:
         """
         arcs, features, labels, ids = read_grakel(item)
         return cls(arcs, node_features=features, node_labels=labels, node_ids=ids)
+
+    @classmethod
+    def from_rdkit(cls, mol: Any) -> "Graph":
+        """Read an RDKit molecule. Node i is atom i.
+
+        A node's label is (element, hydrogen count, formal charge, in a ring, aromatic), such
+        as ``("C", 1, 0, 1, 1)`` in benzene. An edge's is its bond type, such as "AROMATIC".
+
+        Parameters
+        ----------
+        mol : rdkit.Chem.Mol
+            A sanitised molecule, as ``Chem.MolFromSmiles`` returns.
+
+        Returns
+        -------
+        Graph
+        """
+        arcs, labels = read_rdkit(mol)
+        return cls(arcs, node_labels=labels)
 
     def to_networkx(self) -> Any:
         """Return a networkx graph with the attributes "weight", "label" and "features"."""

@@ -5,6 +5,7 @@ from skgraph.kernels._exact import EXPONENTIAL_SOLVERS, RandomWalkKernel
 from skgraph.kernels._features import KernelFeatures
 from skgraph.kernels._gvoys import GVoysKernel
 from skgraph.kernels._mcrw import PROPOSALS, MCRWKernel
+from skgraph.kernels._profile import WalkProfileKernel, WalkProfileVectorizer
 
 __all__ = [
     "EXPONENTIAL_SOLVERS",
@@ -14,4 +15,6 @@ __all__ = [
     "KernelFeatures",
     "MCRWKernel",
     "RandomWalkKernel",
+    "WalkProfileKernel",
+    "WalkProfileVectorizer",
 ]

@@ -1,101 +1,18 @@
-"""What the kernels share: parameters, fit, transform and normalisation."""
+"""What the estimators of graphs share: reading their input, and a kernel's methods."""
 
-import warnings
 from abc import ABCMeta, abstractmethod
 from collections.abc import Hashable
 from copy import copy
-from numbers import Integral
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, Self
 
-import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils import Tags, check_scalar
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from skgraph._checks import (
-    check_choice,
-    check_count,
-    check_flag,
-    check_number,
-    draw_seed,
-    forget_fit,
-)
+from skgraph._checks import check_n_jobs, draw_seed, fresh_fit
 from skgraph._typing import Array, Seed
-from skgraph.graph import Graph, as_graphs
-from skgraph.kernels._common import (
-    BOUNDARIES,
-    KINDS,
-    MAX_EXP_DECAY,
-    Preprocessing,
-    Workers,
-    divide_by_norms,
-    equal_keys,
-)
-
-NEARLY_ONE = 0.999
-
-_SHARED_PARAMETERS = r"""kind : {"geom", "exp"}, default="geom"
-        Walks of :math:`k` steps weigh :math:`\mu_k = \lambda^k`, or :math:`\lambda^k / k!`.
-    decay : float, default=0.5
-        :math:`\lambda`. A larger one gives long walks more weight.
-    node_label, edge_label : str or None, default="label"
-        The networkx attribute that holds the labels. None ignores the labels of any input.
-    weight : str or None, default="weight"
-        The networkx attribute that holds the edge weights. None ignores them.
-    wl_iterations : int, default=0
-        Rounds that replace each node's label by it and its out-neighbours' labels.
-    degree_label : bool, default=True
-        Whether to join each node's number of out-neighbours to its label.
-    boundary : {"uniform", "degree", "random", "normal", "ones"} or callable, default="uniform"
-        The weights :math:`v` of first and :math:`w` of last nodes. A callable maps a
-        :class:`Graph` to ``(v, w)``, which are not rescaled.
-    normalize : bool, default=True
-        Whether to divide by :math:`\sqrt{K(G, G) K(H, H)}`.
-    random_state : int, RandomState or None, default=None
-        Draws depend on it and on each graph's content, never on the batch.
-    n_jobs : int, default=None
-        The number of joblib workers, which are threads unless you choose a backend.
-    verbose : int, default=0
-        Whether to show a progress bar."""
-
-_SHARED_ATTRIBUTES = """diagonal_ : ndarray of shape (n_fitted,)
-        :math:`K(G, G)` of each fitted graph, before normalisation.
-    keys_ : ndarray of shape (n_fitted,)
-        A hash of each fitted graph's content.
-    seed_ : int
-        The seed drawn at `fit`."""
-
-Documented = TypeVar("Documented", bound=type)
-
-
-def document_shared(kernel: Documented) -> Documented:
-    """Fill the shared parameters and attributes into a kernel's docstring."""
-    text = kernel.__doc__ or ""
-    for mark, part in (("{parameters}", _SHARED_PARAMETERS), ("{attributes}", _SHARED_ATTRIBUTES)):
-        # Python strips the indentation of docstrings from version 3.13 on.
-        text = text.replace(mark, part if f"    {mark}" in text else part.replace("\n    ", "\n"))
-    kernel.__doc__ = text
-    return kernel
-
-
-class Diagonal(NamedTuple):
-    """Each graph's raw K(G, G), and the hash of its content, which finds its copies."""
-
-    values: Array
-    keys: Array
-
-
-def check_diagonal(diagonal: Array, normalize: bool) -> None:
-    if not (finite := np.isfinite(diagonal)).all():
-        raise ValueError(
-            f"Graph {finite.argmin()}: its kernel value overflows. Lower decay, or scale the "
-            "weights or the boundary down."
-        )
-    if normalize and not (positive := diagonal > 0).all():
-        raise ValueError(
-            f"Graph {positive.argmin()} has K(G, G) = 0, so it cannot be normalised. Give it a "
-            "boundary that its walks reach, sample more, or pass normalize=False."
-        )
+from skgraph.graph import Attributes, Graph, as_graphs
+from skgraph.kernels._common import Workers
 
 
 class GraphTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -105,31 +22,57 @@ class GraphTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         return tags
 
 
-class GraphKernel(GraphTransformer, metaclass=ABCMeta):
-    kind: str
-    decay: float
+class GraphReader(GraphTransformer):
+    """A transformer that converts its graphs by its own parameters."""
+
     node_label: Hashable
     edge_label: Hashable
     weight: Hashable
-    wl_iterations: int
-    degree_label: bool
-    boundary: Any
-    normalize: bool
     random_state: Seed
     n_jobs: int | None
     verbose: int
 
+    def _check_parameters(self) -> None:
+        for name in ("node_label", "edge_label", "weight"):
+            if isinstance(value := getattr(self, name), bool) or not isinstance(value, Hashable):
+                raise TypeError(f"{name} must be an attribute's name or None; got {value!r}.")
+        check_n_jobs(self.n_jobs)
+
+    def _attributes(self) -> Attributes:
+        return Attributes(self.weight, self.node_label, self.edge_label)
+
+    def _begin(self, X: Any) -> list[Graph]:
+        self._check_parameters()
+        graphs = self._read(X, fitting=True)
+        self.seed_ = draw_seed(self.random_state)
+        return graphs
+
+    def _read(self, X: Any, fitting: bool) -> list[Graph]:
+        graphs = as_graphs(X, self._attributes(), fitting)
+        for index, graph in enumerate(graphs):
+            if not graph.n_nodes:
+                raise ValueError(f"Graph {index} has no nodes. Remove it, and its target.")
+        return graphs
+
+    def _workers(self) -> Workers:
+        return Workers(self.n_jobs, self.verbose, type(self).__name__)
+
+
+class GraphKernel(GraphReader, metaclass=ABCMeta):
     @abstractmethod
-    def _learn(self, graphs: list[Graph], preprocessing: Preprocessing) -> Diagonal:
+    def _fit(self, graphs: list[Graph]) -> None:
         """Store what comparing with these graphs needs."""
 
     @abstractmethod
-    def _compare_fitted(self, preprocessing: Preprocessing) -> Array:
-        """The raw Gram of the fitted graphs. Entries between equal graphs are filled in later."""
+    def _fit_gram(self, graphs: list[Graph]) -> Array:
+        """Fit, and compare these graphs with each other."""
 
     @abstractmethod
-    def _compare(self, graphs: list[Graph], preprocessing: Preprocessing) -> tuple[Array, Diagonal]:
-        """The raw values between these graphs and the fitted ones."""
+    def _transform(self, graphs: list[Graph]) -> Array:
+        """Compare these graphs with the fitted ones."""
+
+    def _fit_pair(self, graphs: list[Graph]) -> Array:
+        return self._fit_gram(graphs)
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn the graphs that `transform` compares with.
@@ -137,8 +80,8 @@ class GraphKernel(GraphTransformer, metaclass=ABCMeta):
         Parameters
         ----------
         X : sequence of graphs
-            :class:`Graph` objects, networkx graphs, adjacency matrices, PyG ``Data`` objects
-            or GraKeL items.
+            :class:`Graph` objects, networkx graphs, adjacency matrices, RDKit molecules,
+            PyG ``Data`` objects or GraKeL items.
         y : None
             Ignored.
 
@@ -146,7 +89,8 @@ class GraphKernel(GraphTransformer, metaclass=ABCMeta):
         -------
         self
         """
-        self._fit(self._begin(X), self._preprocessing())
+        with fresh_fit(self):
+            self._fit(self._begin(X))
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Array:
@@ -163,8 +107,8 @@ class GraphKernel(GraphTransformer, metaclass=ABCMeta):
         -------
         ndarray of shape (n_graphs, n_graphs)
         """
-        graphs = self._begin(X)
-        return self._warn_if_constant(self._fit_gram(graphs, self._preprocessing()), graphs)
+        with fresh_fit(self):
+            return self._fit_gram(self._begin(X))
 
     def transform(self, X: Any) -> Array:
         """Return the kernel between each of these graphs and each fitted one.
@@ -179,10 +123,7 @@ class GraphKernel(GraphTransformer, metaclass=ABCMeta):
         ndarray of shape (n_graphs, n_fitted)
         """
         check_is_fitted(self)
-        graphs = self._read(X, fitting=False)
-        gram, diagonal = self._compare(graphs, self._preprocessing())
-        check_diagonal(diagonal.values, self.normalize)
-        return self._warn_if_constant(self._finish(gram, diagonal), graphs)
+        return self._transform(self._read(X, fitting=False))
 
     def pair(self, g: Any, h: Any) -> float:
         """Return the kernel of two graphs. It needs no fit, and changes none.
@@ -190,106 +131,12 @@ class GraphKernel(GraphTransformer, metaclass=ABCMeta):
         Parameters
         ----------
         g, h : graph
-            They get independent draws, even if they are one graph.
+            A kernel that samples walks draws them independently, even for one graph.
 
         Returns
         -------
         float
         """
         kernel = copy(self)
-        graphs = kernel._begin([g, h])
-        return float(
-            kernel._fit_gram(graphs, kernel._preprocessing()._replace(independent=True))[0, 1]
-        )
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "diagonal_")
-
-    @property
-    def _n_features_out(self) -> int:
-        return len(self.diagonal_)
-
-    def _check_parameters(self) -> None:
-        check_choice(self.kind, "kind", KINDS)
-        if self.kind == "exp":
-            check_number(self.decay, "decay", 0, MAX_EXP_DECAY)
-        else:
-            check_number(self.decay, "decay", 0, 1 if self._is_stochastic() else np.inf, "[)")
-        for name in ("node_label", "edge_label", "weight"):
-            if isinstance(value := getattr(self, name), bool) or not isinstance(value, Hashable):
-                raise TypeError(f"{name} must be an attribute's name or None; got {value!r}.")
-        check_count(self.wl_iterations, "wl_iterations", 0)
-        check_flag(self.degree_label, "degree_label")
-        check_flag(self.normalize, "normalize")
-        if not callable(self.boundary):
-            check_choice(self.boundary, "boundary", BOUNDARIES)
-        if self.n_jobs is not None and check_scalar(self.n_jobs, "n_jobs", Integral) == 0:
-            raise ValueError("n_jobs cannot be 0; pass 1, more, or -1 for all cores.")
-
-    def _is_stochastic(self) -> bool:
-        """Whether the rows of the transition matrix sum to at most 1."""
-        return True
-
-    def _begin(self, X: Any) -> list[Graph]:
-        forget_fit(self)
-        self._check_parameters()
-        graphs = self._read(X, fitting=True)
-        self.seed_ = draw_seed(self.random_state)
-        return graphs
-
-    def _read(self, X: Any, fitting: bool) -> list[Graph]:
-        graphs = as_graphs(
-            X,
-            weight=self.weight,
-            node_label=self.node_label,
-            edge_label=self.edge_label,
-            fitting=fitting,
-        )
-        for index, graph in enumerate(graphs):
-            if not graph.n_nodes:
-                raise ValueError(f"Graph {index} has no nodes. Remove it, and its target.")
-        return graphs
-
-    def _preprocessing(self) -> Preprocessing:
-        node_labels, edge_labels = self.node_label is not None, self.edge_label is not None
-        labels = node_labels, edge_labels, int(self.wl_iterations), bool(self.degree_label)
-        return Preprocessing(
-            *labels, not any(labels) and self._is_stochastic(), self.boundary, self.seed_
-        )
-
-    def _workers(self) -> Workers:
-        return Workers(self.n_jobs, self.verbose, type(self).__name__)
-
-    def _fit(self, graphs: list[Graph], preprocessing: Preprocessing) -> Diagonal:
-        diagonal = self._learn(graphs, preprocessing)
-        check_diagonal(diagonal.values, self.normalize)
-        self.diagonal_, self.keys_ = diagonal
-        return diagonal
-
-    def _fit_gram(self, graphs: list[Graph], preprocessing: Preprocessing) -> Array:
-        diagonal = self._fit(graphs, preprocessing)
-        return self._finish(self._compare_fitted(preprocessing), diagonal)
-
-    def _finish(self, gram: Array, diagonal: Diagonal) -> Array:
-        rows, columns = equal_keys(diagonal.keys, self.keys_)
-        if self.normalize:
-            divide_by_norms(gram, diagonal.values, self.diagonal_)
-        gram[rows, columns] = 1 if self.normalize else self.diagonal_[columns]
-        return gram
-
-    def _warn_if_constant(self, gram: Array, graphs: list[Graph]) -> Array:
-        if not self.normalize or gram.shape[1] < 2:
-            return gram
-        # Sampling noise can hide what these settings make certain.
-        certain = self._preprocessing().absorbing and (
-            self.boundary in ("uniform", "ones")
-            or (self.boundary == "degree" and not any(graph.directed for graph in graphs))
-        )
-        if certain or gram.min() >= NEARLY_ONE:
-            warnings.warn(
-                "The normalised Gram matrix is nearly constant, but for any sampling noise, so "
-                "it cannot tell these graphs apart. Use labels, degree_label=True or "
-                "wl_iterations, or pass normalize=False.",
-                stacklevel=4,
-            )
-        return gram
+        with fresh_fit(kernel):
+            return float(kernel._fit_pair(kernel._begin([g, h]))[0, 1])

@@ -6,11 +6,12 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
-from skgraph._checks import forget_fit
+from skgraph._checks import fresh_fit
 from skgraph._typing import Matrix
 from skgraph.graph import Graph
-from skgraph.kernels._base import GraphTransformer, check_diagonal
+from skgraph.kernels._base import GraphTransformer
 from skgraph.kernels._sampled import SampledKernel
+from skgraph.kernels._walk_kernel import check_diagonal
 
 
 class KernelFeatures(GraphTransformer):
@@ -97,12 +98,15 @@ class KernelFeatures(GraphTransformer):
         return self.n_components_
 
     def _fit(self, X: Any) -> Matrix:
-        forget_fit(self)
-        if not isinstance(self.kernel, SampledKernel):
-            raise TypeError(f"kernel must be an MCRWKernel or a GVoysKernel; got {self.kernel!r}.")
-        kernel = clone(self.kernel)
-        features = _features(kernel, kernel._begin(X), fitting=True)
-        self.kernel_, self.n_components_ = kernel, features.shape[1]
+        with fresh_fit(self):
+            if not isinstance(self.kernel, SampledKernel):
+                raise TypeError(
+                    f"kernel must be an MCRWKernel or a GVoysKernel; got {self.kernel!r}. "
+                    "The features of WalkProfileKernel come from WalkProfileVectorizer."
+                )
+            kernel = clone(self.kernel)
+            features = _features(kernel, kernel._begin(X), fitting=True)
+            self.kernel_, self.n_components_ = kernel, features.shape[1]
         return features
 
 

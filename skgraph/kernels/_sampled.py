@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from skgraph._typing import Array, Matrix
 from skgraph.graph import Graph
-from skgraph.kernels._base import Diagonal, GraphKernel
 from skgraph.kernels._common import Preprocessing, inner_products
+from skgraph.kernels._walk_kernel import Diagonal, WalkKernel
 
 
 class Embedding(NamedTuple):
@@ -16,7 +16,7 @@ class Embedding(NamedTuple):
     cross_products: Array | None = None  # of two replicas, where there are two
 
 
-class SampledKernel(GraphKernel):
+class SampledKernel(WalkKernel):
     @abstractmethod
     def _embed(self, graphs: list[Graph], preprocessing: Preprocessing, fitting: bool) -> Embedding:
         """The graphs' features. When `fitting`, first learn what the columns are."""

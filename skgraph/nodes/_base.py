@@ -10,7 +10,6 @@ from sklearn.utils import Tags
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from skgraph._checks import forget_fit
 from skgraph._typing import Array
 from skgraph.graph import Graph, NodeSet
 from skgraph.nodes._common import (
@@ -35,8 +34,7 @@ class NodeClassifier(ClassifierMixin, BaseEstimator):
         return hasattr(self, "hidden_weights_")
 
     def _read_training(self, X: Any, y: Any, sample_weight: Any) -> tuple[Samples, Targets]:
-        """Forget any earlier fit, and read the nodes of positive weight with their classes."""
-        forget_fit(self)
+        """Read the nodes of positive weight with their classes."""
         samples = self._as_samples(X, reset=True)
         y = check_labels(X, y, len(samples.rows))
         self.classes_, codes = np.unique(y, return_inverse=True)

@@ -12,10 +12,12 @@ from skgraph.kernels._common._coefficients import (
     log_total,
     survival,
 )
-from skgraph.kernels._common._gram import divide_by_norms, equal_keys, inner_products
+from skgraph.kernels._common._gram import inner_products, sums_of_minima
 from skgraph.kernels._common._groups import cumulate, group_by
-from skgraph.kernels._common._packing import expand
+from skgraph.kernels._common._normalization import divide_by_norms, fill_copies
+from skgraph.kernels._common._packing import Packed, expand, pack, transition_chances
 from skgraph.kernels._common._parallel import Workers, split_evenly
+from skgraph.kernels._common._relabelling import count_neighbours, join_letters
 from skgraph.kernels._common._symmetry import refuse_directed
 from skgraph.kernels._common._vocabulary import distinct, to_matrix
 
@@ -25,23 +27,29 @@ __all__ = [
     "MAX_EXP_DECAY",
     "RANDOM_BOUNDARIES",
     "Batch",
+    "Packed",
     "Preprocessing",
     "Workers",
     "check_mean_length",
+    "count_neighbours",
     "cumulate",
     "distinct",
     "divide_by_norms",
-    "equal_keys",
     "expand",
+    "fill_copies",
     "group_by",
     "inner_products",
+    "join_letters",
     "lengths_from",
     "log_coefficients",
     "log_half_coefficients",
     "log_total",
+    "pack",
     "prepare",
     "refuse_directed",
     "split_evenly",
+    "sums_of_minima",
     "survival",
     "to_matrix",
+    "transition_chances",
 ]

@@ -9,7 +9,7 @@ from skgraph._typing import Array
 from skgraph.graph import Graph
 from skgraph.kernels._common._boundaries import custom_boundary, named_boundary
 from skgraph.kernels._common._content import hash_boundaries, hash_contents
-from skgraph.kernels._common._packing import expand, pack, unit_for_zero
+from skgraph.kernels._common._packing import expand, pack, transition_chances, unit_for_zero
 from skgraph.kernels._common._relabelling import arc_letters, join_degree, join_neighbours
 
 
@@ -51,8 +51,7 @@ class Batch(NamedTuple):
         return expand(self.indptr)
 
     def transitions(self) -> Array:
-        """The entries of P = D⁻¹A."""
-        return self.weights / np.repeat(unit_for_zero(self.degrees), np.diff(self.indptr))
+        return transition_chances(self.indptr, self.weights, self.degrees)
 
     def rescaled(self, scales: Array) -> "Batch":
         """Z⁻¹AZ, Zv and Z⁻¹w, which give every walk the same weight."""

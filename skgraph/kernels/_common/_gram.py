@@ -1,51 +1,145 @@
-"""Gram matrices from features.
+"""Gram matrices from features: sums of products, or of minima, over the columns.
 
-BLAS rounds a row differently alone and in a batch. These products do not, and they are exactly
-symmetric.
+BLAS rounds a row differently alone and in a batch. These sums do not, and they are exactly
+symmetric. Each entry adds its common columns in order, then its rare ones, then the two sums.
 """
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
-from skgraph._compiled import LANES, compiled, load, multiply_add, padded, splat, store
+from skgraph._compiled import (
+    LANES,
+    compiled,
+    inlined,
+    load,
+    minimum_add,
+    multiply_add,
+    padded,
+    splat,
+    store,
+)
 from skgraph._typing import Array, Matrix
 from skgraph.kernels._common._parallel import in_threads
 
-# A word that this share of the graphs has is cheaper to multiply in a dense block.
+# A column that this share of the graphs has is cheaper to compare in a dense block.
 COMMON_SHARE = 1 / 5
-BLOCK_ROWS = 128
+# A block of this many rows and columns stays in the processor's cache.
+BLOCK_ROWS, BLOCK_COLUMNS = 128, 480
+# For fewer rows, a pass over the fitted matrix for each is faster than indexing it.
+FEW_ROWS = 8
 
 
 def inner_products(rows: Matrix, fitted: Matrix, n_jobs: int | None) -> Array:
-    """``rows @ fitted.T`` as an array, for two dense or two CSR matrices."""
-    if isinstance(rows, np.ndarray) or isinstance(fitted, np.ndarray):
-        return _dense_products(np.asarray(rows), np.asarray(fitted), n_jobs)
-    by_word = fitted.tocsc()
-    is_common = np.diff(by_word.indptr) > COMMON_SHARE * fitted.shape[0]
-    common = np.flatnonzero(is_common)
-    dense_fitted = by_word[:, common].toarray()
-    dense_rows = dense_fitted if rows is fitted else rows[:, common].toarray()
-    gram = _dense_products(dense_rows, dense_fitted, n_jobs)
+    """``rows @ fitted.T`` as an array, for two dense or two canonical CSR matrices."""
+    if isinstance(rows, sp.csr_array) and isinstance(fitted, sp.csr_array):
+        return _sparse_sums(rows, fitted, False, n_jobs)
+    symmetric = rows is fitted
+    # Only the second matrix is copied into strips, so that should be the smaller.
+    swapped = rows.shape[0] < fitted.shape[0]
+    left, right = map(np.ascontiguousarray, (fitted, rows) if swapped else (rows, fitted))
+    gram = np.zeros((len(left), len(right)))
+    _each_block(partial(_add_dense, left, _strips(right), False), gram, symmetric, n_jobs)
+    if symmetric:
+        _each_block(partial(_mirror, gram), gram, symmetric, n_jobs)
+    return np.ascontiguousarray(gram.T) if swapped else gram
 
-    def add_rare(first: int) -> None:
-        block = rows.indptr[first:], rows.indices, rows.data
-        inverted = by_word.indptr, by_word.indices, by_word.data
-        _add_rare(*block, *inverted, is_common, gram[first : first + BLOCK_ROWS])
 
-    in_threads(add_rare, range(0, len(gram), BLOCK_ROWS), n_jobs)
+def sums_of_minima(rows: sp.csr_array, fitted: sp.csr_array, n_jobs: int | None) -> Array:
+    """Σ min(a, b) for each two rows of nonnegative, canonical CSR matrices."""
+    return _sparse_sums(rows, fitted, True, n_jobs)
+
+
+def _each_block(
+    work: Callable[[int, Array, int], None], gram: Array, symmetric: bool, n_jobs: int | None
+) -> None:
+    """Give `work` each block's first row, its rows, and how many of their columns are due."""
+
+    def run(first: int) -> None:
+        stop = first + BLOCK_ROWS
+        work(first, gram[first:stop], min(stop, len(gram)) if symmetric else gram.shape[1])
+
+    # The longest rows go first, so that the threads finish together.
+    in_threads(run, range(0, len(gram), BLOCK_ROWS)[::-1], n_jobs)
+
+
+def _sparse_sums(
+    rows: sp.csr_array, fitted: sp.csr_array, minima: bool, n_jobs: int | None
+) -> Array:
+    symmetric = rows is fitted
+    frequencies = np.zeros(fitted.shape[1], np.int32)
+    _count(fitted.indices, frequencies)
+    is_common = frequencies > int(COMMON_SHARE * fitted.shape[0])
+    gram = np.zeros((rows.shape[0], fitted.shape[0]))
+    if len(gram) < FEW_ROWS:
+        for row, out in enumerate(gram):
+            entries = slice(*rows.indptr[row : row + 2])
+            _scan_row(rows.indices[entries], rows.data[entries], fitted, is_common, minima, out)
+        return gram
+
+    row_blocks = None if symmetric else _common_columns(rows, is_common)
+    for right in _common_columns(fitted, is_common):
+        left = right if row_blocks is None else next(row_blocks)
+        _each_block(partial(_add_dense, left, _strips(right), minima), gram, symmetric, n_jobs)
+    inverted = _inverted_index(fitted, np.where(is_common, 0, frequencies))
+    _each_block(partial(_add_rare, _parts(rows), inverted, minima), gram, symmetric, n_jobs)
+    if symmetric:
+        _each_block(partial(_mirror, gram), gram, symmetric, n_jobs)
     return gram
 
 
-def _dense_products(rows: Array, fitted: Array, n_jobs: int | None) -> Array:
-    right = _strips(fitted)
-    left = right if rows is fitted else _strips(rows)
-    gram = np.empty((len(rows), len(fitted)))
+def _parts(matrix: sp.csr_array) -> tuple[Array, Array, Array]:
+    return matrix.indptr, matrix.indices, matrix.data
 
-    def fill(first: int) -> None:
-        _multiply_strips(left[first // LANES :], right, gram[first : first + BLOCK_ROWS])
 
-    in_threads(fill, range(0, len(gram), BLOCK_ROWS), n_jobs)
-    return gram
+@inlined
+def _add_term(minima: bool, a: Any, b: Any, total: Any) -> Any:
+    return minimum_add(a, b, total) if minima else multiply_add(a, b, total)
+
+
+@compiled
+def _count(columns: Array, frequencies: Array) -> None:
+    """np.bincount would first copy the columns into 64 bits."""
+    for column in columns:
+        frequencies[np.uint64(column)] += 1
+
+
+def _common_columns(matrix: sp.csr_array, is_common: Array) -> Iterator[Array]:
+    """Those columns as dense arrays, a few at a time."""
+    common, cursors = np.flatnonzero(is_common), matrix.indptr[:-1].copy()
+    # Every other column lands in one more place, which is then dropped.
+    places = np.full(len(is_common), BLOCK_COLUMNS, np.uint16)
+    places[common] = np.arange(len(common)) % BLOCK_COLUMNS
+    for first in range(0, len(common), BLOCK_COLUMNS):
+        columns = common[first : first + BLOCK_COLUMNS]
+        block = np.empty((matrix.shape[0], len(columns)))
+        _fill_block(*_parts(matrix), places, columns[-1], cursors, block)
+        yield block
+
+
+@compiled
+def _fill_block(
+    indptr: Array,
+    columns: Array,
+    values: Array,
+    places: Array,
+    last: int,
+    cursors: Array,
+    out: Array,
+) -> None:
+    line = np.empty(BLOCK_COLUMNS + 1)
+    for row in range(len(out)):
+        line.fill(0)
+        entry = np.uint64(cursors[row])
+        while entry < np.uint64(indptr[row + 1]) and columns[entry] <= last:
+            line[places[np.uint64(columns[entry])]] = values[entry]
+            entry += np.uint64(1)
+        cursors[row] = entry
+        for place in range(out.shape[1]):
+            out[row, place] = line[place]
 
 
 def _strips(dense: Array) -> Array:
@@ -56,58 +150,119 @@ def _strips(dense: Array) -> Array:
 
 
 @compiled
-def _multiply_strips(left: Array, right: Array, out: Array) -> None:
-    tile = np.empty((4, LANES))
-    for strip in range(len(right)):
-        columns = right[strip]
+def _add_dense(
+    left: Array, strips: Array, minima: bool, first: int, out: Array, width: int
+) -> None:
+    tile, last = np.zeros((4, LANES)), first + len(out) - 1
+    for start in range(0, width, LANES):
+        strip, n_lanes = strips[start // LANES], min(LANES, width - start)
         for row in range(0, len(out), 4):
+            n_rows = min(4, len(out) - row)
+            for i in range(n_rows):
+                for j in range(n_lanes):
+                    tile[i, j] = out[row + i, start + j]
             # Four rows share each load, and their sums stay in registers.
-            rows, lane = left[row // LANES], np.uint64(row % LANES)
-            a = b = c = d = splat(out, 0)
-            for word in range(len(columns)):
-                values = load(columns, word * LANES)
-                a = multiply_add(splat(out, rows[word, lane]), values, a)
-                b = multiply_add(splat(out, rows[word, lane + np.uint64(1)]), values, b)
-                c = multiply_add(splat(out, rows[word, lane + np.uint64(2)]), values, c)
-                d = multiply_add(splat(out, rows[word, lane + np.uint64(3)]), values, d)
+            a, b = load(tile, 0), load(tile, LANES)
+            c, d = load(tile, 2 * LANES), load(tile, 3 * LANES)
+            row_a, row_b = np.uint64(first + row), np.uint64(min(first + row + 1, last))
+            row_c = np.uint64(min(first + row + 2, last))
+            row_d = np.uint64(min(first + row + 3, last))
+            for column in range(len(strip)):
+                values = load(strip, column * LANES)
+                a = _add_term(minima, splat(out, left[row_a, column]), values, a)
+                b = _add_term(minima, splat(out, left[row_b, column]), values, b)
+                c = _add_term(minima, splat(out, left[row_c, column]), values, c)
+                d = _add_term(minima, splat(out, left[row_d, column]), values, d)
             store(tile, 0, a)
             store(tile, LANES, b)
             store(tile, 2 * LANES, c)
             store(tile, 3 * LANES, d)
-            for i in range(min(4, len(out) - row)):
-                for j in range(min(LANES, out.shape[1] - strip * LANES)):
-                    out[row + i, strip * LANES + j] = tile[i, j]
+            for i in range(n_rows):
+                for j in range(n_lanes):
+                    out[row + i, start + j] = tile[i, j]
+
+
+def _inverted_index(matrix: sp.csr_array, frequencies: Array) -> tuple[Array, Array, Array]:
+    """The bounds, rows and values of the columns whose frequency is given as more than 0."""
+    bounds = np.zeros(len(frequencies) + 1, matrix.indptr.dtype)
+    np.cumsum(frequencies, out=bounds[1:])
+    owners, values = np.empty(bounds[-1], np.uint32), np.empty(bounds[-1])
+    cursors = np.where(frequencies > 0, bounds[:-1], -1)
+    _invert(*_parts(matrix), cursors, owners, values)
+    return bounds, owners, values
+
+
+@compiled
+def _invert(
+    indptr: Array, columns: Array, values: Array, cursors: Array, owners: Array, out: Array
+) -> None:
+    for row in range(len(indptr) - 1):
+        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            column = np.uint64(columns[entry])
+            if cursors[column] >= 0:
+                at = np.uint64(cursors[column])
+                owners[at], out[at] = row, values[entry]
+                cursors[column] += 1
 
 
 @compiled
 def _add_rare(
+    rows: tuple[Array, ...],
+    inverted: tuple[Array, ...],
+    minima: bool,
+    first: int,
+    out: Array,
+    width: int,
+) -> None:
+    indptr, columns, values = rows
+    bounds, owners, fitted_values = inverted
+    sums = np.zeros(width)
+    for row in range(len(out)):
+        for entry in range(np.uint64(indptr[first + row]), np.uint64(indptr[first + row + 1])):
+            column, value = columns[entry], values[entry]
+            for at in range(np.uint64(bounds[column]), np.uint64(bounds[column + 1])):
+                owner = owners[at]
+                if owner >= width:
+                    break
+                sums[owner] = _add_term(minima, value, fitted_values[at], sums[owner])
+        for other in range(width):
+            out[row, other] += sums[other]
+            sums[other] = 0
+
+
+@compiled
+def _mirror(gram: Array, first: int, block: Array, width: int) -> None:
+    for start in range(0, first, LANES):
+        for row in range(len(block)):
+            for column in range(start, start + LANES):
+                gram[np.uint64(column), np.uint64(first + row)] = block[row, np.uint64(column)]
+
+
+def _scan_row(
+    columns: Array, values: Array, fitted: sp.csr_array, is_common: Array, minima: bool, out: Array
+) -> None:
+    """One row against every fitted one. Its values sit in a short table, whose row 0 is zero."""
+    places = np.zeros(fitted.shape[1], np.min_scalar_type(max(len(columns), 2**8)))
+    places[columns] = np.arange(1, len(columns) + 1)
+    table = np.zeros((len(columns) + 1, 2))
+    table[places[columns], np.where(is_common[columns], 0, 1)] = values
+    _scan(*_parts(fitted), places, table, minima, out)
+
+
+@compiled
+def _scan(
     indptr: Array,
-    words: Array,
+    columns: Array,
     values: Array,
-    word_bounds: Array,
-    owners: Array,
-    fitted_values: Array,
-    is_common: Array,
+    places: Array,
+    table: Array,
+    minima: bool,
     out: Array,
 ) -> None:
     for row in range(len(out)):
-        for entry in range(indptr[row], indptr[row + 1]):
-            word, value = words[entry], values[entry]
-            if not is_common[word]:
-                for at in range(np.uint64(word_bounds[word]), np.uint64(word_bounds[word + 1])):
-                    out[row, np.uint64(owners[at])] += value * fitted_values[at]
-
-
-def divide_by_norms(gram: Array, row_diagonal: Array, column_diagonal: Array) -> None:
-    """K(G, H) / sqrt(K(G, G) K(H, H)), in place."""
-    row_norms, column_norms = np.sqrt(row_diagonal), np.sqrt(column_diagonal)
-    for first in range(0, len(gram), BLOCK_ROWS):
-        rows = slice(first, first + BLOCK_ROWS)
-        gram[rows] /= np.outer(row_norms[rows], column_norms)
-
-
-def equal_keys(row_keys: Array, column_keys: Array) -> tuple[Array, Array]:
-    """The rows and columns of all pairs with one key."""
-    _, codes = np.unique(np.concatenate([row_keys, column_keys]), return_inverse=True)
-    one_hot = sp.eye_array(len(codes), dtype=bool, format="csr")[codes]
-    return (one_hot[: len(row_keys)] @ one_hot[len(row_keys) :].T).nonzero()
+        common = rare = 0.0
+        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            place = places[np.uint64(columns[entry])]
+            common = _add_term(minima, table[place, 0], values[entry], common)
+            rare = _add_term(minima, table[place, 1], values[entry], rare)
+        out[row] = common + rare

@@ -31,6 +31,11 @@ def unit_for_zero(degrees: Array) -> Array:
     return np.where(degrees > 0, degrees, 1)
 
 
+def transition_chances(indptr: Array, weights: Array, degrees: Array) -> Array:
+    """The entries of P = D⁻¹A."""
+    return weights / np.repeat(unit_for_zero(degrees), np.diff(indptr))
+
+
 def pack(
     graphs: Sequence[Graph], node_labels: bool, edge_labels: bool, absorbing: bool = False
 ) -> Packed:

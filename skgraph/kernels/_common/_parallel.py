@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -34,27 +35,33 @@ class Workers(NamedTuple):
             else results
         )
 
+    def map_graphs(
+        self,
+        function: Callable[[Sequence[Graph], int], Any],
+        graphs: Sequence[Graph],
+        size: int = 2**18,
+        size_per_graph: int = 16,
+    ) -> list[Any]:
+        """Give `function` runs of graphs of about `size` nodes and arcs, and where each starts."""
+        sizes = np.array([len(arcs.indptr) + len(arcs.targets) for arcs in map(arcs_of, graphs)])
+        parts = split_evenly(sizes + size_per_graph, size)
+        return self.map(function, [(graphs[part], part.start) for part in parts])
+
     def map_batches(
         self,
         function: Callable[[Batch], Any],
         graphs: Sequence[Graph],
         preprocessing: Preprocessing,
-        *,
-        size: int = 2**18,
-        size_per_graph: int = 16,
+        **sizes: int,
     ) -> list[Any]:
-        """Prepare and process the graphs in batches of about `size` nodes and arcs."""
-        sizes = np.array([len(arcs.indptr) + len(arcs.targets) for arcs in map(arcs_of, graphs)])
-        parts = split_evenly(sizes + size_per_graph, size)
-        return self.map(
-            _process, [(function, graphs[part], preprocessing, part.start) for part in parts]
-        )
+        """The same, with each run of graphs prepared as a `Batch`."""
+        return self.map_graphs(partial(_process, function, preprocessing), graphs, **sizes)
 
 
 def _process(
     function: Callable[[Batch], Any],
-    graphs: Sequence[Graph],
     preprocessing: Preprocessing,
+    graphs: Sequence[Graph],
     first: int,
 ) -> Any:
     with np.errstate(over="ignore", invalid="ignore"):  # The kernel names a graph that overflows.

@@ -8,16 +8,16 @@ import numpy as np
 from skgraph._checks import check_choice, check_count, check_number
 from skgraph._typing import Array, Seed
 from skgraph.graph import Graph, graph_array
-from skgraph.kernels._base import Diagonal, GraphKernel, document_shared
 from skgraph.kernels._common import RANDOM_BOUNDARIES, Preprocessing, prepare
 from skgraph.kernels._exact._gram_solver import MAX_STATES, GramSolver
 from skgraph.kernels._exact._solvers import Series
+from skgraph.kernels._walk_kernel import Diagonal, WalkKernel, document_shared
 
 EXPONENTIAL_SOLVERS = ("auto", "series", "direct")
 
 
 @document_shared
-class RandomWalkKernel(GraphKernel):
+class RandomWalkKernel(WalkKernel):
     r"""The exact random-walk kernel, for small data sets and as a reference.
 
     With :math:`W` the product of the two graphs' transition matrices over the node pairs and

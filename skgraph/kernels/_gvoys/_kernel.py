@@ -9,10 +9,10 @@ import numpy as np
 from skgraph._checks import check_choice, check_count, check_number
 from skgraph._typing import Seed
 from skgraph.graph import Graph
-from skgraph.kernels._base import document_shared
 from skgraph.kernels._common import Preprocessing, check_mean_length
 from skgraph.kernels._gvoys._voyages import draw_shared, voyage_features
 from skgraph.kernels._sampled import Embedding, SampledKernel
+from skgraph.kernels._walk_kernel import document_shared
 
 # The loads on this many nodes and arcs stay in the processor's cache.
 BATCH_SIZE = 2**13

@@ -10,7 +10,6 @@ import numpy as np
 from skgraph._checks import check_choice, check_count
 from skgraph._typing import Seed
 from skgraph.graph import Graph
-from skgraph.kernels._base import Diagonal, document_shared
 from skgraph.kernels._common import Preprocessing, check_mean_length, distinct, to_matrix
 from skgraph.kernels._mcrw._pooled_sampler import plan_depths, sample_pooled
 from skgraph.kernels._mcrw._shared_sampler import (
@@ -23,6 +22,7 @@ from skgraph.kernels._mcrw._shared_sampler import (
 )
 from skgraph.kernels._mcrw._words import WordTable, join_tables
 from skgraph.kernels._sampled import Embedding, SampledKernel
+from skgraph.kernels._walk_kernel import Diagonal, document_shared
 
 _SHARED_ONLY = {"label_proposal": "uniform", "n_label_samples": 1, "n_walk_reps": 1}
 

@@ -5,7 +5,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from skgraph._checks import check_choice, check_count, check_flag, check_number, draw_seed
+from skgraph._checks import (
+    check_choice,
+    check_count,
+    check_flag,
+    check_number,
+    draw_seed,
+    fresh_fit,
+)
 from skgraph._typing import Array, Seed
 from skgraph.nodes._base import NodeClassifier
 from skgraph.nodes._common import Targets, check_scores
@@ -157,6 +164,11 @@ class GCNRWClassifier(NodeClassifier):
         -------
         self
         """
+        with fresh_fit(self):
+            self._fit(X, y, sample_weight)
+        return self
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any) -> None:
         alphas = self._check_parameters()
         samples, targets = self._read_training(X, y, sample_weight)
         samples = samples._replace(rows=targets.rows)
@@ -198,7 +210,6 @@ class GCNRWClassifier(NodeClassifier):
         weights *= scale
         self.coef_, self.alpha_, self.weight_scale_ = beta.T.copy(), float(alpha), scale
         self.hidden_offset_, self.hidden_weights_ = offset.astype(dtype), weights
-        return self
 
     def _check_parameters(self) -> Array:
         """Check the parameters, and return the candidates for λ."""

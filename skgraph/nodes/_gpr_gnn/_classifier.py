@@ -6,7 +6,14 @@ import numpy as np
 from scipy.special import softmax
 from tqdm import tqdm
 
-from skgraph._checks import check_choice, check_count, check_flag, check_number, draw_seed
+from skgraph._checks import (
+    check_choice,
+    check_count,
+    check_flag,
+    check_number,
+    draw_seed,
+    fresh_fit,
+)
 from skgraph._typing import Array, Seed
 from skgraph.graph import NodeSet
 from skgraph.nodes._base import NodeClassifier
@@ -203,6 +210,11 @@ class GPRGNNClassifier(NodeClassifier):
         -------
         self
         """
+        with fresh_fit(self):
+            self._fit(X, y, sample_weight, X_val, y_val)
+        return self
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any, X_val: Any, y_val: Any) -> None:
         self._check_parameters()
         device = open_device(self.device)
         rng = np.random.default_rng(draw_seed(self.random_state))
@@ -228,7 +240,6 @@ class GPRGNNClassifier(NodeClassifier):
         self.n_iter_ = len(self.loss_curve_)
         self.hidden_weights_, self.hidden_bias_, *rest = kept
         self.output_weights_, self.output_bias_, self.gamma_ = rest
-        return self
 
     def _check_parameters(self) -> None:
         for name in ("n_hidden", "max_iter", "n_iter_no_change"):
