@@ -83,7 +83,7 @@ def test_importing_loads_and_compiles_nothing_heavy():
 import gc, sys, skgraph, skgraph.cli, skgraph.datasets, skgraph.model_selection, skgraph.plot
 from numba.extending import is_jitted
 loops = list(filter(is_jitted, gc.get_objects()))
-print({"torch", "matplotlib"} & set(sys.modules), len(loops) > 10, any(f.signatures for f in loops))
+print({"torch", "matplotlib", "rdkit"} & set(sys.modules), len(loops) > 10, any(f.signatures for f in loops))
 """
     assert run_python(code) == "set() True False"
 
@@ -164,7 +164,14 @@ def distributed_work(n_jobs):
         search = GridSearchCV(make(), {"n_hops": [0, 2]}, cv=2, n_jobs=n_jobs)
         searches.append(search.fit(*make_csbm(100, random_state=0)))
     exact = KERNELS["exact"](n_jobs=n_jobs).fit_transform(graphs[:100])
-    return [sparse.toarray(), dense, exact, *(s.cv_results_["mean_test_score"] for s in searches)]
+    profile = skgraph.WalkProfileKernel(n_jobs=n_jobs).fit([*graphs] * 3).transform(graphs[:20])
+    return [
+        sparse.toarray(),
+        dense,
+        exact,
+        profile,
+        *(s.cv_results_["mean_test_score"] for s in searches),
+    ]
 
 
 def test_a_dask_cluster_gives_the_serial_results():

@@ -15,7 +15,13 @@ from sklearn.base import clone
 from sklearn.preprocessing import StandardScaler
 
 import skgraph
-from skgraph import Graph, KernelFeatures, NodeFeatureTransformer
+from skgraph import (
+    Graph,
+    KernelFeatures,
+    NodeFeatureTransformer,
+    WalkProfileKernel,
+    WalkProfileVectorizer,
+)
 from skgraph.datasets import make_csbm
 
 STORED = DATA / "stored"
@@ -47,6 +53,7 @@ def things_to_store():
         KERNELS["exact"](boundary="normal"),
         KernelFeatures(KERNELS["pooled"](20, wl_iterations=1)),
     ]
+    kernels += [WalkProfileKernel(n_steps=2), WalkProfileVectorizer(n_steps=2)]
     models = [make(n_hidden=4) for make in CLASSIFIERS.values()]
     models.append(NodeFeatureTransformer(StandardScaler()))
     fitted = [(k.fit(graphs), graphs) for k in kernels]

@@ -1,5 +1,6 @@
 """The commands and their flags."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from skgraph.cli._options import (
     Parser,
 )
 from skgraph.datasets import GRAPH_TYPES
-from skgraph.experiments import ESTIMATORS, LARGE_GRAPH, METHODS, TABLES
+from skgraph.experiments import ESTIMATORS, LARGE_GRAPH, METHODS, PROFILE, TABLES
 from skgraph.kernels import KINDS, PROPOSALS
 
 PUBLISHED_METHODS = ["direct", "cg", "fixed_point", "series", "gvoys", "mc"]
@@ -24,6 +25,7 @@ TU_SETS = ["MUTAG", "ENZYMES", "NCI1", "PTC_MR", "DD", "PROTEINS", "AIDS"]
 # Without labels the normalised kernel is constant, and nothing can be learned from it.
 FOR_LEARNING: dict[str, Any] = {
     "methods": list(ESTIMATORS),
+    "choices": [*METHODS, PROFILE],
     "labels": 1,
     "decay": 0.5,
     "diagonal": "biased",
@@ -38,9 +40,10 @@ def _kernel_flags(
     decay: float = 0.1,
     boundary: str = "uniform",
     diagonal: str = "unbiased",
+    choices: Sequence[str] = METHODS,
 ) -> None:
     add = parser.section("kernel")
-    add("methods", methods, f"any of {', '.join(METHODS)}", choices=METHODS, metavar="NAME")
+    add("methods", methods, f"any of {', '.join(choices)}", choices=choices, metavar="NAME")
     add("kind", "geom", "weights of walk lengths", choices=KINDS)
     add("lmbd", decay, "the decay, lambda", type=Number(float, 0))
     add(
@@ -154,7 +157,7 @@ def build_parser() -> Parser:
     add("c-values", [0.001, 0.01, 0.1, 1, 10, 100], "candidates for C", type=POSITIVE)
     add("skip-svm", False, "measure only error and time")
     add("check-psd", False, "record the raw Gram's negative eigenvalues")
-    _kernel_flags(parser)
+    _kernel_flags(parser, choices=[*METHODS, PROFILE])
     _output_flags(parser, "tu_benchmark", one_file=False, grams=True)
 
     parser = command("budget", "Measure the error and time of a fixed budget as graphs grow.")

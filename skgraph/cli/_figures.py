@@ -15,6 +15,8 @@ ERROR_TITLE = "Relative Frobenius error"
 
 
 def _style(method: str) -> Record:
+    if method not in METHODS:
+        return {"color": "black", "marker": "D", "label": method}
     marker = "s" if method in SOLVERS else "o"
     return {"color": f"C{METHODS[::-1].index(method)}", "marker": marker, "label": method}
 

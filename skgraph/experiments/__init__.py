@@ -3,13 +3,14 @@
 from skgraph.experiments import tu
 from skgraph.experiments.comparison import compare, measure_budget
 from skgraph.experiments.demo import run_demo
-from skgraph.experiments.methods import ESTIMATORS, LARGE_GRAPH, METHODS, SOLVERS, Settings
+from skgraph.experiments.methods import ESTIMATORS, LARGE_GRAPH, METHODS, PROFILE, SOLVERS, Settings
 from skgraph.experiments.nodes import TABLES, run_nodes
 
 __all__ = [
     "ESTIMATORS",
     "LARGE_GRAPH",
     "METHODS",
+    "PROFILE",
     "SOLVERS",
     "TABLES",
     "Settings",

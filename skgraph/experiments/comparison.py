@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from skgraph._typing import Array, Record
-from skgraph.experiments.methods import LARGE_GRAPH, Settings, reason_to_skip, run_methods
+from skgraph.experiments.methods import LARGE_GRAPH, PROFILE, Settings, reason_to_skip, run_methods
 from skgraph.experiments.metrics import gram_errors
 from skgraph.graph import Graph
 
@@ -37,7 +37,8 @@ def compare(
     """Run the methods, and measure each raw Gram against the reference's."""
     result = describe(graphs, settings)
     candidates: Sequence[str] = REFERENCES
-    if settings.kind == "geom" and result["max_nodes"] >= LARGE_GRAPH:
+    has_errors = set(settings.methods) != {PROFILE}
+    if has_errors and settings.kind == "geom" and result["max_nodes"] >= LARGE_GRAPH:
         candidates, settings = ["cg"], replace(settings, methods=[*settings.methods, "cg"])
     records, grams = run_methods(graphs, settings, score, _published_skip)
     reference = next((method for method in candidates if method in grams), None)
@@ -48,7 +49,7 @@ def compare(
 def _add_errors(records: dict[str, Record], grams: dict[str, Array], reference: str | None) -> None:
     for method, record in records.items():
         record["errors"] = None
-        if reference is not None and method in grams:
+        if reference is not None and method in grams and method != PROFILE:
             record["errors"] = gram_errors(grams[method], grams[reference])
 
 

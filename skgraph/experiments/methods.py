@@ -13,11 +13,19 @@ from tqdm import tqdm
 
 from skgraph._typing import Array, Record
 from skgraph.graph import Graph
-from skgraph.kernels import EXPONENTIAL_SOLVERS, GVoysKernel, MCRWKernel, RandomWalkKernel
+from skgraph.kernels import (
+    EXPONENTIAL_SOLVERS,
+    GVoysKernel,
+    MCRWKernel,
+    RandomWalkKernel,
+    WalkProfileKernel,
+)
 
 SOLVERS = ("direct", "series", "cg", "gmres", "fixed_point", "sylvester")
 ESTIMATORS = ("gvoys", "mc", "gvoys_expected", "mc_pooled")
 METHODS = SOLVERS + ESTIMATORS
+# Another kernel than the one that those compute, so it has no error and none of their settings.
+PROFILE = "walk_profile"
 # From this many nodes on, no product graph is formed and CG is the reference.
 LARGE_GRAPH = 128
 
@@ -73,6 +81,8 @@ class Settings:
 
 def budget_of(method: str, settings: Settings) -> Record:
     """The parameters that set how much work a method does."""
+    if method == PROFILE:
+        return {}
     if method in SOLVERS:
         return {"tol": settings.solver_tol, "max_iter": settings.max_iter}
     if method.startswith("gvoys"):
@@ -96,6 +106,8 @@ def budget_of(method: str, settings: Settings) -> Record:
 
 def make_kernel(method: str, settings: Settings) -> Any:
     """The method's estimator of the raw Gram. One seed gives all methods the same boundaries."""
+    if method == PROFILE:
+        return WalkProfileKernel(random_state=settings.seed, n_jobs=settings.n_jobs)
     parameters: Record = budget_of(method, settings) | {
         "kind": settings.kind,
         "decay": settings.lmbd,
@@ -156,7 +168,7 @@ def run_methods(
     """Each method's record, with what `score` makes of its raw Gram, and those Grams."""
     largest = max(graph.n_nodes for graph in graphs)
     # One fixed order, so that not even a stop at the first failure depends on the user's.
-    methods = [method for method in METHODS if method in settings.methods]
+    methods = [method for method in (*METHODS, PROFILE) if method in settings.methods]
     reasons = {method: skip(method, settings, largest) for method in methods}
     warm_up(settings, [method for method in methods if not reasons[method]])
     records: dict[str, Record] = {}

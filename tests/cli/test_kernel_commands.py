@@ -177,3 +177,12 @@ def test_the_published_defaults_and_both_spellings():
     }.items():
         parse = build_parser().parse_args
         assert parse(f"{command} {common} {own}".split()) == parse([command])
+
+
+def test_the_walk_profile_runs_only_when_named(skgraph_command):
+    line = "tu --datasets MUTAG --methods walk_profile series --plot both.png"
+    code, _, _, [result] = skgraph_command(line)
+    profile = result["methods"]["walk_profile"]
+    assert (code, profile["errors"], result["reference"]) == (0, None, "series")
+    assert profile["svm"]["mean"] > 83
+    assert "walk_profile" not in build_parser().parse_args(["tu"]).methods

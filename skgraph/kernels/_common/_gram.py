@@ -153,6 +153,17 @@ def _strips(dense: Array) -> Array:
 def _add_dense(
     left: Array, strips: Array, minima: bool, first: int, out: Array, width: int
 ) -> None:
+    # With a constant in each branch, the compiler makes one loop for either kind of term.
+    if minima:
+        _add_tiles(left, strips, True, first, out, width)
+    else:
+        _add_tiles(left, strips, False, first, out, width)
+
+
+@inlined
+def _add_tiles(
+    left: Array, strips: Array, minima: bool, first: int, out: Array, width: int
+) -> None:
     tile, last = np.zeros((4, LANES)), first + len(out) - 1
     for start in range(0, width, LANES):
         strip, n_lanes = strips[start // LANES], min(LANES, width - start)

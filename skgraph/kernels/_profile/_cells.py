@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from skgraph._compiled import compiled
+from skgraph._compiled import LANES, compiled, load, multiply_add, splat, store
 from skgraph._typing import Array
 from skgraph.kernels._common import Packed, transition_chances
 from skgraph.kernels._profile._counts import ANY, Counts, Labelling, tally
@@ -15,7 +15,8 @@ SIZES = np.repeat([4, 16, 64, 256], 8)
 # Points are rounded to this many steps in a standard deviation. Their sums and products are
 # then exact, so that neither the batch nor the numbering of nodes can break a tie.
 GRID = 2.0**16
-BLOCK_NODES = 64
+# The points that are compared with a centre together.
+BLOCK = 8 * LANES
 
 
 class Partitions(NamedTuple):
@@ -51,29 +52,39 @@ def draw_partitions(points: Array, mean: Array, scale: Array, seed: int) -> Part
 def nearest_centres(points: Array, centres: Array, bounds: Array) -> Array:
     """Each point's nearest centre in each partition; the first of several equally near."""
     cells = np.empty((len(points), len(bounds) - 1), np.int64)
-    half_norms = np.square(centres).sum(axis=1) / 2
-    for first in range(0, len(points), BLOCK_NODES):
-        block = slice(first, first + BLOCK_NODES)
-        _find_nearest(centres @ points[block].T, half_norms, bounds, cells[block])
+    half_norms, block = np.square(centres).sum(axis=1) / 2, np.zeros((points.shape[1], BLOCK))
+    for first in range(0, len(points), BLOCK):
+        rows = slice(first, first + BLOCK)
+        block[:, : len(cells[rows])] = -points[rows].T
+        _find_nearest(block, centres, half_norms, bounds, cells[rows])
     return cells
 
 
 @compiled
-def _find_nearest(products: Array, half_norms: Array, bounds: Array, cells: Array) -> None:
-    """|x - c|² is least where |c|² / 2 - x·c is."""
-    least, nearest = np.empty(len(cells)), np.zeros(len(cells), np.int64)
+def _find_nearest(
+    negated: Array, centres: Array, half_norms: Array, bounds: Array, cells: Array
+) -> None:
+    """|x - c|² is least where |c|² / 2 - x·c is. BLAS would start threads inside the workers."""
+    distances, least, nearest = np.empty(BLOCK), np.empty(BLOCK), np.zeros(BLOCK, np.int64)
     for partition in range(len(bounds) - 1):
         least.fill(np.inf)
-        for centre in range(bounds[partition], bounds[partition + 1]):
-            half_norm, row, number = (
-                half_norms[centre],
-                products[centre],
-                centre - bounds[partition],
-            )
-            for point in range(len(cells)):
-                distance = half_norm - row[point]
-                nearest[point] = number if distance < least[point] else nearest[point]
-                least[point] = min(distance, least[point])
+        for number in range(bounds[partition + 1] - bounds[partition]):
+            centre = np.uint64(bounds[partition] + number)
+            for start in range(0, BLOCK, 4 * LANES):
+                a = b = c = d = splat(negated, half_norms[centre])
+                for column in range(len(negated)):
+                    value, at = splat(negated, centres[centre, column]), column * BLOCK + start
+                    a = multiply_add(value, load(negated, at), a)
+                    b = multiply_add(value, load(negated, at + LANES), b)
+                    c = multiply_add(value, load(negated, at + 2 * LANES), c)
+                    d = multiply_add(value, load(negated, at + 3 * LANES), d)
+                store(distances, start, a)
+                store(distances, start + LANES, b)
+                store(distances, start + 2 * LANES, c)
+                store(distances, start + 3 * LANES, d)
+            for point in range(BLOCK):
+                nearest[point] = number if distances[point] < least[point] else nearest[point]
+                least[point] = min(distances[point], least[point])
         for point in range(len(cells)):
             cells[point, partition] = nearest[point]
 

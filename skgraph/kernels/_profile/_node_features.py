@@ -23,6 +23,8 @@ def feature_columns(graph: Graph) -> Array:
 def check_columns(graphs: Sequence[Graph], columns: Array, whose: str, remedy: str) -> None:
     """Require of each graph the `columns` that `whose` graph has."""
     for index, graph in enumerate(graphs):
+        if not len(columns) and graph.node_features is None:
+            continue
         own = feature_columns(graph)
         if len(own) != len(columns):
             raise ValueError(

@@ -10,7 +10,7 @@ from skgraph.graph import Graph
 from skgraph.kernels._common import Packed, expand, pack, transition_chances
 from skgraph.kernels._profile._counts import Counts, Labelling, labellings, tally
 
-# The most distinct (label, degree) in one graph. DD, with the most of the standard sets, has 210.
+# The most distinct (label, degree) in one graph. DD, with the most of the standard sets, has 208.
 MAX_LABELS = 2000
 
 
