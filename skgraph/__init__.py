@@ -14,7 +14,13 @@ from skgraph.kernels import (
     WalkProfileKernel,
     WalkProfileVectorizer,
 )
-from skgraph.nodes import GCNRWClassifier, GPRGNNClassifier, NodeFeatureTransformer
+from skgraph.nodes import (
+    GCNRWClassifier,
+    GPRGNNClassifier,
+    NodeFeatureTransformer,
+    StackedGCNRWClassifier,
+    StackedGCNRWRegressor,
+)
 
 __all__ = [
     "GCNRWClassifier",
@@ -26,6 +32,8 @@ __all__ = [
     "NodeFeatureTransformer",
     "NodeSet",
     "RandomWalkKernel",
+    "StackedGCNRWClassifier",
+    "StackedGCNRWRegressor",
     "WalkProfileKernel",
     "WalkProfileVectorizer",
 ]

@@ -2,6 +2,7 @@
 
 import importlib
 import math
+import mmap
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from numbers import Integral, Real
@@ -46,9 +47,20 @@ def check_number(
 
 
 def draw_seed(random_state: Seed) -> int:
-    """Draw one seed. ``None`` takes fresh entropy and leaves numpy's global state alone."""
-    source = np.random.RandomState() if random_state is None else check_random_state(random_state)
-    return int(source.randint(2**63 - 1, dtype=np.int64))
+    """Draw one seed. ``None`` takes it from numpy's global state, as scikit-learn does."""
+    return int(check_random_state(random_state).randint(2**63 - 1, dtype=np.int64))
+
+
+def check_memory(n_bytes: float, what: str, remedy: str) -> None:
+    """Refuse at once what the system would refuse only after the work before it."""
+    try:
+        # Reserving memory uses none, and succeeds only if the machine has that much.
+        mmap.mmap(-1, int(n_bytes) + 1).close()
+    except (OSError, OverflowError):
+        raise ValueError(
+            f"{what} would take {n_bytes / 2**30:,.0f} GiB, which is more memory than this "
+            f"machine has. {remedy}."
+        ) from None
 
 
 def import_optional(module: str, extra: str, purpose: str) -> ModuleType:

@@ -28,7 +28,7 @@ LAYERS = [
     ["datasets", "model_selection", "plot"],
     ["kernels", "nodes"],
     ["graph"],
-    ["_checks", "_compiled"],
+    ["_checks", "_compiled", "_threads"],
     ["_typing", "_version"],
 ]
 DEPTHS = {name: depth for depth, names in enumerate(LAYERS) for name in names}
@@ -83,7 +83,8 @@ def test_importing_loads_and_compiles_nothing_heavy():
 import gc, sys, skgraph, skgraph.cli, skgraph.datasets, skgraph.model_selection, skgraph.plot
 from numba.extending import is_jitted
 loops = list(filter(is_jitted, gc.get_objects()))
-print({"torch", "matplotlib", "rdkit"} & set(sys.modules), len(loops) > 10, any(f.signatures for f in loops))
+heavy = {"torch", "matplotlib", "rdkit"} & set(sys.modules)
+print(heavy, len(loops) > 10, any(f.signatures for f in loops))
 """
     assert run_python(code) == "set() True False"
 

@@ -1,5 +1,6 @@
-"""Readers for the three formats of node data sets. Each returns edges, features and classes."""
+"""Readers for the formats of node data sets. Each returns edges, features and classes."""
 
+import json
 import pickle
 from collections import defaultdict
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from skgraph._typing import Array
+from skgraph._typing import Array, Matrix
 from skgraph.datasets._files import check_unpacked_size, reading
 
 PLANETOID_PARTS = ("allx", "ally", "tx", "ty", "y", "graph", "test.index")
@@ -17,7 +18,7 @@ PLANETOID_VALIDATION_NODES = 500
 
 class NodeData(NamedTuple):
     edges: Array
-    features: sp.csr_array
+    features: Matrix | None
     target: Array
     splits: dict[str, Array]
 
@@ -109,13 +110,54 @@ def read_geom_gcn(paths: list[Path]) -> NodeData:
             raise ValueError("some node ids are missing or repeated")
         columns = [row[1] for row in rows]
         if "feature_amount" in header:
-            features = _features_from_positions(columns)
+            # Actor lists the positions of its ones, up to one more than its header counts.
+            features = _ones_at([text.split(",") for text in columns])
         else:
             features = sp.csr_array(np.loadtxt(columns, dtype=np.float32, delimiter=",", ndmin=2))
         return NodeData(edges, features, np.array([int(row[2]) for row in rows]), {})
 
 
-def _features_from_positions(columns: list[str]) -> sp.csr_array:
-    """Actor lists the positions of its ones, up to one more than its header counts."""
-    ones = {(row, int(at)) for row, text in enumerate(columns) for at in text.split(",")}
-    return sp.csr_array((np.ones(len(ones), np.float32), tuple(np.array(list(ones)).T)))
+def _ones_at(positions: list[Any]) -> sp.csr_array:
+    """A row for each list of the columns that hold a 1."""
+    ones = np.array(
+        list({(row, int(at)) for row, columns in enumerate(positions) for at in columns})
+    )
+    shape = len(positions), ones[:, 1].max() + 1
+    return sp.csr_array((np.ones(len(ones), np.float32), tuple(ones.T)), shape)
+
+
+def read_heterophilous(paths: list[Path]) -> NodeData:
+    with reading(paths[0]), paths[0].open("rb") as file, np.load(file) as archive:
+        check_unpacked_size(paths[0], archive.zip.infolist())
+        splits = {f"{part}_masks": archive[f"{part}_masks"] for part in ("train", "val", "test")}
+        features = archive["node_features"]
+        # The word counts of the Wikipedia sets are sparse, and the others' few columns are not.
+        if np.count_nonzero(features) < features.size / 10:
+            features = sp.csr_array(features)
+        return NodeData(archive["edges"], features, archive["node_labels"], splits)
+
+
+def _read_pairs(path: Path) -> Array:
+    with reading(path):
+        pairs = np.loadtxt(path, np.int64, delimiter=",", skiprows=1, encoding="utf-8-sig", ndmin=2)
+        if pairs.shape[1] != 2:
+            raise ValueError("every line needs two whole numbers")
+        return pairs
+
+
+def read_edges_and_targets(paths: list[Path]) -> NodeData:
+    edges, table = map(_read_pairs, paths)
+    table = table[table[:, 0].argsort()]
+    with reading(paths[1]):
+        if not np.array_equal(table[:, 0], np.arange(len(table))):
+            raise ValueError("some node ids are missing or repeated")
+    return NodeData(edges, None, table[:, 1], {})
+
+
+def read_traffic(paths: list[Path]) -> NodeData:
+    """Each page's words as ones, and the logarithm of its traffic."""
+    data = read_edges_and_targets(paths[:2])
+    with reading(paths[2]):
+        words = json.loads(paths[2].read_text(encoding="utf-8-sig"))
+        features = _ones_at([words[str(node)] for node in range(len(data.target))])
+    return data._replace(features=features, target=np.log(data.target))

@@ -3,9 +3,10 @@
 from skgraph.graph._arcs import Arcs, build_arcs
 from skgraph.graph._collections import as_graphs, graph_array
 from skgraph.graph._convert import Attributes, feature_attributes
-from skgraph.graph._graph import Graph, arcs_of, node_labels_of
+from skgraph.graph._graph import Graph, arcs_of, features_of, node_labels_of, remember
 from skgraph.graph._labels import Labels, encode_labels, encode_rows, is_missing, object_array
-from skgraph.graph._node_set import NodeSet
+from skgraph.graph._names import id_keys
+from skgraph.graph._node_set import NodeSet, in_order_of, on_graph, refuse_other_order
 from skgraph.graph._numbers import numeric_features
 from skgraph.graph._tables import is_pandas
 
@@ -21,10 +22,16 @@ __all__ = [
     "encode_labels",
     "encode_rows",
     "feature_attributes",
+    "features_of",
     "graph_array",
+    "id_keys",
+    "in_order_of",
     "is_missing",
     "is_pandas",
     "node_labels_of",
     "numeric_features",
     "object_array",
+    "on_graph",
+    "refuse_other_order",
+    "remember",
 ]

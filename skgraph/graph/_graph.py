@@ -1,14 +1,14 @@
 """The immutable graph."""
 
 import zlib
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import scipy.sparse as sp
 
-from skgraph._typing import Array
+from skgraph._typing import Array, Matrix
 from skgraph.graph._arcs import Arcs, arcs_from_matrix
 from skgraph.graph._convert import (
     absent_attribute,
@@ -26,6 +26,7 @@ from skgraph.graph._convert import (
 )
 from skgraph.graph._labels import Labels, encode_labels, no_labels
 from skgraph.graph._node_set import NodeSet
+from skgraph.graph._numbers import numeric_features
 from skgraph.graph._tables import (
     check_features,
     check_ids,
@@ -36,6 +37,7 @@ from skgraph.graph._tables import (
 )
 
 PICKLE_FORMAT = 1
+Result = TypeVar("Result")
 
 
 class Graph:
@@ -86,6 +88,7 @@ class Graph:
 
     def _store(self, arcs: Arcs, labels: Labels, features: Any, ids: Array | None) -> None:
         self._arcs, self._node_labels, self._features, self._ids = arcs, labels, features, ids
+        self._from_structure: dict[Hashable, Any] = {}
         arrays = [*arcs[:3], *arcs.labels, *labels, ids, features]
         if isinstance(features, sp.csr_array):
             arrays += [features.data, features.indices, features.indptr]
@@ -248,6 +251,7 @@ class Graph:
         features = check_features(node_features, self._ids, self.n_nodes)
         graph = object.__new__(type(self))
         graph._store(self._arcs, self._node_labels, features, self._ids)
+        graph._from_structure = self._from_structure
         return graph
 
     @property
@@ -310,7 +314,7 @@ class Graph:
     @property
     def directed(self) -> bool:
         """Whether some edge lacks a reverse with the same weight and label."""
-        return not self._symmetric
+        return remember(self, _is_directed)
 
     @property
     def nodes(self) -> NodeSet:
@@ -318,12 +322,11 @@ class Graph:
         return NodeSet(self, np.arange(self.n_nodes))
 
     @cached_property
-    def _symmetric(self) -> bool:
-        return self._arcs.is_symmetric()
+    def _numeric_features(self) -> Matrix:
+        return numeric_features(self._features, self.node_ids)
 
-    @cached_property
     def _positions(self) -> dict[Any, int]:
-        return index_ids(self.node_ids)
+        return remember(self, _positions)
 
     def _edge_mask(self) -> Array:
         """The arcs that stand for an edge: of an undirected one's two, the first."""
@@ -388,3 +391,27 @@ def arcs_of(graph: Graph) -> Arcs:
 def node_labels_of(graph: Graph) -> Labels:
     """The node labels with their keys."""
     return graph._node_labels
+
+
+def features_of(graph: Graph) -> Matrix:
+    """The features as finite numbers, which are checked only once."""
+    return graph._numeric_features
+
+
+def remember(graph: Graph, function: Callable[..., Result], *arguments: Hashable) -> Result:
+    """``function(graph, *arguments)``, computed once. It must not read the features.
+
+    With this, the cost of predicting a few nodes does not follow the size of their graph.
+    """
+    key = function, *arguments
+    if key not in graph._from_structure:
+        graph._from_structure[key] = function(graph, *arguments)
+    return graph._from_structure[key]
+
+
+def _is_directed(graph: Graph) -> bool:
+    return not graph._arcs.is_symmetric()
+
+
+def _positions(graph: Graph) -> dict[Any, int]:
+    return index_ids(graph.node_ids)

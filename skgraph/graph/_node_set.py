@@ -1,12 +1,14 @@
 """Nodes as samples."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
 from skgraph._typing import Array
-from skgraph.graph._tables import as_list, take_rows
+from skgraph.graph._alignment import Selection, has_shuffled_numbers, match_rows
+from skgraph.graph._names import is_numbering
+from skgraph.graph._tables import as_list, is_pandas, take_rows
 
 if TYPE_CHECKING:
     from skgraph.graph._graph import Graph
@@ -16,6 +18,10 @@ _NOT_AN_ARRAY = (
     "Pipeline, wrap the step in NodeFeatureTransformer. For the plain matrix, use `.features`; "
     "for the nodes' ids, `.ids`."
 )
+
+
+# How many selections back a row number is recognised: enough for a split and a nested search.
+MAX_DEPTH = 4
 
 
 class NodeSet:
@@ -53,6 +59,7 @@ class NodeSet:
         self._graph = graph
         self._indices = indices.astype(np.int64)
         self._indices.setflags(write=False)
+        self._history: list[Selection] = []
 
     @property
     def graph(self) -> "Graph":
@@ -67,7 +74,8 @@ class NodeSet:
     @property
     def ids(self) -> Array:
         """The ids of these nodes."""
-        return self._graph.node_ids[self._indices]
+        ids = self._graph._ids
+        return self._indices.copy() if ids is None else ids[self._indices]
 
     @property
     def features(self) -> Any:
@@ -106,7 +114,7 @@ class NodeSet:
         ids = as_list(ids)
         if ids and all(isinstance(node, bool) for node in ids):
             raise TypeError("These are booleans, not ids. Select by mask with nodes[mask].")
-        positions = self._graph._positions
+        positions = self._graph._positions()
         found = np.array([positions.get(node, -1) for node in ids], dtype=np.int64)
         if len(absent := np.flatnonzero(~np.isin(found, self._indices))):
             raise KeyError(f"Unknown id {ids[absent[0]]!r}: it is not among these nodes' `.ids`.")
@@ -121,6 +129,8 @@ class NodeSet:
             if any(not (c is ... or (isinstance(c, slice) and c == slice(None))) for c in columns):
                 raise TypeError(_NOT_AN_ARRAY.format("indexed by column"))
         if not isinstance(rows, slice):
+            if is_pandas(rows) and rows.ndim == 1 and _is_mask(rows):
+                rows = in_order_of(self, rows, "mask").astype(bool)
             rows = np.asarray(rows)
             if rows.ndim != 1 or (rows.size and rows.dtype.kind not in "biu"):
                 raise TypeError(
@@ -128,7 +138,18 @@ class NodeSet:
                     "mask. Select by id with `.loc[ids]`, and columns from `.features`."
                 )
             rows = rows if rows.size else rows.astype(np.int64)
-        return NodeSet(self._graph, self._indices[rows])
+            if rows.dtype != bool and len(rows) == len(self) > 2 and np.isin(rows, (0, 1)).all():
+                raise ValueError(
+                    "This index has a 0 or a 1 for each node, so it could be a mask or positions. "
+                    "For a mask, pass `mask.astype(bool)`; for positions, use `.loc[ids]`."
+                )
+        selected = NodeSet(self._graph, self._indices[rows])
+        selected._history = [s._replace(rows=s.rows[rows]) for s in self._selections()[:MAX_DEPTH]]
+        return selected
+
+    def _selections(self) -> list[Selection]:
+        """These nodes' rows in this set, and in those that it was selected from."""
+        return [Selection(np.arange(len(self)), has_shuffled_numbers(self.ids)), *self._history]
 
     def __iter__(self) -> NoReturn:
         raise TypeError(_NOT_AN_ARRAY.format("iterated"))
@@ -137,7 +158,10 @@ class NodeSet:
         raise TypeError(_NOT_AN_ARRAY.format("turned into an array"))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return NodeSet, (self._graph, self._indices)
+        return NodeSet, (self._graph, self._indices), {"history": list(map(tuple, self._history))}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._history = [Selection(*fields) for fields in state["history"]]
 
     def __repr__(self) -> str:
         return f"NodeSet({len(self)} of {self._graph!r})"
@@ -149,3 +173,52 @@ class _ById:
 
     def __getitem__(self, ids: Iterable[Hashable]) -> NodeSet:
         return NodeSet(self._nodes.graph, self._nodes._find(ids))
+
+
+def _is_mask(series: Any) -> bool:
+    if series.dtype.kind == "b" and series.hasnans:
+        raise ValueError("This mask has missing values. Decide them, as in `mask.fillna(False)`.")
+    return bool(series.dtype.kind == "b")
+
+
+def on_graph(nodes: NodeSet, graph: "Graph") -> NodeSet:
+    """The same selection of a graph that has the same nodes."""
+    moved = NodeSet(graph, nodes.indices)
+    moved._history = nodes._history
+    return moved
+
+
+def _rows_for(X: Any, values: Any, name: str) -> Array | None:
+    if not isinstance(X, NodeSet) or not is_pandas(values):
+        return None
+    graph, table = X.graph, X.graph._features
+    history = [*X._selections(), Selection(X.indices, has_shuffled_numbers(graph.node_ids))]
+    if graph.has_node_ids:
+        return match_rows(values.index, X.ids.tolist(), graph._positions(), True, history, name)
+    if is_pandas(table) and not is_numbering(names := table.index.tolist()):
+        # Only the feature table names these nodes.
+        ids = table.index[X.indices].tolist()
+        return match_rows(values.index, ids, set(names), True, history, name)
+    return match_rows(values.index, X.ids.tolist(), graph._positions(), False, history, name)
+
+
+def in_order_of(X: Any, values: Any, name: str) -> Any:
+    """`values` with a row for each sample of X. A pandas index or a dict's keys are node ids."""
+    if isinstance(X, NodeSet) and isinstance(values, Mapping):
+        ids = X.ids.tolist()
+        if absent := [node for node in ids if node not in values]:
+            raise ValueError(
+                f"{name} has no entry for node {absent[0]!r}. Add it, or drop the node."
+            )
+        return [values[node] for node in ids]
+    rows = _rows_for(X, values, name)
+    return values if rows is None else values.iloc[rows]
+
+
+def refuse_other_order(X: Any, y: Any) -> None:
+    """For a step that hands plain rows to another library, which pairs them with y by position."""
+    if _rows_for(X, y, "y") is not None:
+        raise ValueError(
+            "y is indexed by the nodes' ids, but in another order, and the next step would pair "
+            "them by position. Use X.loc[y.index], or y.to_numpy() if its rows already follow X."
+        )

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import scipy.sparse as sp
 
 from skgraph._typing import Array, Matrix
 from skgraph.graph._tables import is_pandas
@@ -29,7 +30,9 @@ def numeric_features(features: Any, ids: Array, allow_missing: bool = False) -> 
     )
 
 
-def _table_to_floats(table: Any) -> Array:
+def _table_to_floats(table: Any) -> Matrix:
+    if hasattr(table, "sparse") and all(dtype.fill_value == 0 for dtype in table.dtypes):
+        return sp.csr_array(table.sparse.to_coo(), dtype=np.float64)
     single = all(dtype == np.float32 for dtype in table.dtypes)
     matrix = np.empty(table.shape, np.float32 if single else np.float64)
     for position, (name, column) in enumerate(table.items()):

@@ -1,7 +1,7 @@
-"""The base of the node classifiers."""
+"""The bases of the node estimators, which read their input."""
 
 import warnings
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
@@ -10,33 +10,106 @@ from sklearn.utils import Tags
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from skgraph._typing import Array
-from skgraph.graph import Graph, NodeSet
-from skgraph.nodes._common import (
-    Samples,
-    Targets,
-    check_labels,
-    check_sample_weight,
-    normalize_adjacency,
-)
+from skgraph._typing import Array, Matrix
+from skgraph.graph import Graph, NodeSet, arcs_of, features_of, in_order_of, remember
+from skgraph.nodes._common import Samples, Targets, check_labels, check_sample_weight, smoother_of
 
 
-class NodeClassifier(ClassifierMixin, BaseEstimator):
-    n_hops: int
-    class_weight: Any
+class Nodes(NamedTuple):
+    """Some rows of a graph. A plain matrix is a graph without edges."""
 
+    graph: Graph
+    features: Matrix | None  # of every node
+    rows: Array
+
+
+def check_nodes(X: Any) -> None:
+    if isinstance(X, Graph) or hasattr(X, "is_multigraph") or hasattr(X, "edge_index"):
+        raise TypeError(
+            "X must be a graph's nodes: `graph.nodes`, where graph is a skgraph Graph. "
+            "Graph.from_networkx and Graph.from_pyg make one."
+        )
+    if isinstance(X, NodeSet) and not len(X):
+        raise ValueError("X holds no nodes; at least one is required.")
+
+
+def _identity(graph: Graph) -> sp.csr_array:
+    return sp.eye_array(graph.n_nodes, format="csr", dtype=np.float32)
+
+
+class NodeEstimator(BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "hidden_weights_")
+    def _uses_edges(self) -> bool:
+        return True
 
-    def _read_training(self, X: Any, y: Any, sample_weight: Any) -> tuple[Samples, Targets]:
-        """Read the nodes of positive weight with their classes."""
-        samples = self._as_samples(X, reset=True)
-        y = check_labels(X, y, len(samples.rows))
+    def _read_nodes(self, X: Any, reset: bool) -> Nodes:
+        check_nodes(X)
+        if not isinstance(X, NodeSet):
+            return self._read_matrix(X, reset)
+        if reset:
+            self.fitted_with_edges_ = self._uses_edges() and len(arcs_of(X.graph).targets) > 0
+        first_row = NodeSet(X.graph, X.indices[:1]).features
+        if first_row is None:
+            return Nodes(X.graph, None, X.indices)
+        if not first_row.shape[1]:
+            raise ValueError("node_features has no columns. Pass None for a graph without any.")
+        validate_data(self, first_row, skip_check_array=True, reset=reset)
+        return Nodes(X.graph, self._numbers(X.graph), X.indices)
+
+    def _numbers(self, graph: Graph) -> Matrix:
+        return features_of(graph)
+
+    def _read_matrix(self, X: Any, reset: bool) -> Nodes:
+        features = validate_data(
+            self,
+            X,
+            accept_sparse="csr",
+            dtype=[np.float64, np.float32],
+            ensure_all_finite="allow-nan" if self.__sklearn_tags__().input_tags.allow_nan else True,
+            reset=reset,
+        )
+        if reset:
+            self.fitted_with_edges_ = False
+        elif getattr(self, "fitted_with_edges_", False):  # The first release did not record it.
+            warnings.warn(
+                "This model was fitted on a graph with edges, but X is a plain array, so every "
+                "node is taken to have no neighbours. Pass nodes, as in `graph.nodes[rows]`.",
+                stacklevel=4,
+            )
+        if not isinstance(features, np.ndarray):
+            features = sp.csr_array(features, copy=True)
+            features.sum_duplicates()
+        n_nodes = features.shape[0]
+        return Nodes(Graph(sp.csr_array((n_nodes, n_nodes))), features, np.arange(n_nodes))
+
+
+class NodeClassifier(ClassifierMixin, NodeEstimator):
+    class_weight: Any
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the share of these nodes whose class is predicted.
+
+        Parameters
+        ----------
+        X : NodeSet, or matrix of shape (n_samples, n_features)
+            The nodes.
+        y, sample_weight : array-like of length n_samples
+            Their classes and weights. A pandas index is matched with the nodes' ids.
+
+        Returns
+        -------
+        float
+        """
+        weights = in_order_of(X, sample_weight, "sample_weight")
+        return super().score(X, in_order_of(X, y, "y"), weights)
+
+    def _read_classes(self, X: Any, y: Any, sample_weight: Any, rows: Array) -> Targets:
+        """The nodes of positive weight, with their classes."""
+        y = check_labels(X, y, len(rows))
         self.classes_, codes = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
             raise ValueError("y has only one class; a classifier needs at least two.")
@@ -45,14 +118,14 @@ class NodeClassifier(ClassifierMixin, BaseEstimator):
             warnings.warn(
                 "y contains -1, which is learned as a class like any other. If it marks "
                 "unlabelled nodes, fit on X[y != -1] instead; the graph keeps every node.",
-                stacklevel=3,
+                stacklevel=4,
             )
         weights = check_sample_weight(X, sample_weight, len(y))
         self.class_weight_ = self._class_weights(y, np.bincount(codes, weights))
-        targets = Targets(samples.rows, codes, weights * self.class_weight_[codes])
+        targets = Targets(rows, codes, weights * self.class_weight_[codes])
         if not targets.weights.any():
             raise ValueError("Every sample or class weight is zero; at least one must be positive.")
-        return samples, targets.take(targets.weights > 0)
+        return targets.take(targets.weights > 0)
 
     def _class_weights(self, y: Array, totals: Array) -> Array:
         if isinstance(self.class_weight, str) and self.class_weight == "balanced":
@@ -63,19 +136,21 @@ class NodeClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError("class_weight must hold finite numbers, none of them negative.")
         return weights
 
+
+class SmoothingClassifier(NodeClassifier):
+    """A classifier over powers of Â, which knows the nodes of a featureless graph by position."""
+
+    n_hops: int
+
+    def _uses_edges(self) -> bool:
+        return self.n_hops > 0
+
     def _read(self, X: Any) -> Samples:
         check_is_fitted(self)
         return self._as_samples(X, reset=False)
 
     def _as_samples(self, X: Any, reset: bool) -> Samples:
-        if isinstance(X, Graph) or hasattr(X, "is_multigraph") or hasattr(X, "edge_index"):
-            raise TypeError(
-                "X must be a graph's nodes: `graph.nodes`, where graph is a skgraph Graph. "
-                "Graph.from_networkx and Graph.from_pyg make one."
-            )
-        graph = X.graph if isinstance(X, NodeSet) else None
-        features = X if graph is None else graph.node_features
-        featureless = graph if features is None else None
+        featureless = X.graph if isinstance(X, NodeSet) and not X.shape[1] else None
         if reset:
             self.featureless_graph_ = featureless
         elif featureless != self.featureless_graph_:
@@ -83,19 +158,13 @@ class NodeClassifier(ClassifierMixin, BaseEstimator):
                 "X has no node features, but this model was fitted on features."
                 if self.featureless_graph_ is None
                 else "This model was fitted on a graph without features, so it knows nodes by "
-                "identity and can predict only that graph. Give both graphs features."
+                "identity and can predict only that graph. Give both graphs features, or use "
+                "StackedGCNRWClassifier, which follows a graph as it grows."
             )
-        if featureless is not None:
-            features = sp.eye_array(featureless.n_nodes, format="csr", dtype=np.float32)
-        features = validate_data(
-            self, features, accept_sparse="csr", dtype=[np.float64, np.float32], reset=reset
-        )
-        n_nodes = features.shape[0]
-        if graph is not None and not len(X):
-            raise ValueError("X holds no nodes; at least one is required.")
-        if graph is None or self.n_hops == 0:
-            smoother = sp.eye_array(n_nodes, format="csr")
-        else:
-            smoother = normalize_adjacency(graph.adjacency)
-        features = features if isinstance(features, np.ndarray) else sp.csr_array(features)
-        return Samples(features, smoother, np.arange(n_nodes) if graph is None else X.indices)
+        graph, features, rows = self._read_nodes(X, reset)
+        if features is None:
+            features = remember(graph, _identity)
+        if reset:
+            self.n_features_in_ = features.shape[1]
+        smoother = smoother_of(graph) if self.n_hops else remember(graph, _identity)
+        return Samples(features, smoother, rows)

@@ -6,8 +6,7 @@ from sklearn import config_context
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
-from skgraph.graph import NodeSet, is_pandas
-from skgraph.nodes._common import check_label_order
+from skgraph.graph import NodeSet, in_order_of, is_pandas
 
 
 class NodeFeatureTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
@@ -54,7 +53,7 @@ class NodeFeatureTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_k
         self
         """
         features = _features(X, whole_graph=False)
-        check_label_order(X, y, "y")
+        y = in_order_of(X, y, "y")
         with config_context(transform_output="default"):
             self.transformer_ = clone(self.transformer).fit(features, y)
         return self

@@ -19,7 +19,7 @@ from skgraph.kernels._common._packing import Packed, expand, pack, transition_ch
 from skgraph.kernels._common._parallel import Workers, split_evenly
 from skgraph.kernels._common._relabelling import count_neighbours, join_letters
 from skgraph.kernels._common._symmetry import refuse_directed
-from skgraph.kernels._common._vocabulary import distinct, to_matrix
+from skgraph.kernels._common._vocabulary import distinct, find_columns, to_matrix
 
 __all__ = [
     "BOUNDARIES",
@@ -37,6 +37,7 @@ __all__ = [
     "divide_by_norms",
     "expand",
     "fill_copies",
+    "find_columns",
     "group_by",
     "inner_products",
     "join_letters",

@@ -22,8 +22,8 @@ from skgraph._compiled import (
     splat,
     store,
 )
+from skgraph._threads import in_threads
 from skgraph._typing import Array, Matrix
-from skgraph.kernels._common._parallel import in_threads
 
 # A column that this share of the graphs has is cheaper to compare in a dense block.
 COMMON_SHARE = 1 / 5

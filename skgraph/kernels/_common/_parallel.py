@@ -1,16 +1,16 @@
 """Spreading serial compiled loops over threads, or over the workers of a joblib backend."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from joblib import Parallel, cpu_count, delayed
+from joblib import Parallel, delayed
 from joblib.parallel import ThreadingBackend, get_active_backend
 from tqdm import tqdm
 
+from skgraph._threads import in_threads
 from skgraph._typing import Array
 from skgraph.graph import Graph, arcs_of
 from skgraph.kernels._common._batch import Batch, Preprocessing, prepare
@@ -66,23 +66,6 @@ def _process(
 ) -> Any:
     with np.errstate(over="ignore", invalid="ignore"):  # The kernel names a graph that overflows.
         return function(prepare(graphs, preprocessing, first))
-
-
-def count_threads(n_jobs: int | None) -> int:
-    backend, configured = get_active_backend(prefer="threads")
-    # On a cluster, this counts the cores of every machine.
-    wanted = backend.effective_n_jobs(n_jobs or configured or 1)
-    return 1 if wanted == 1 else min(wanted, cpu_count())
-
-
-def in_threads(
-    function: Callable[[Any], Any], items: Sequence[Any], n_jobs: int | None
-) -> list[Any]:
-    """Not joblib's own threads, since it waits 10 ms between looks at their results."""
-    if len(items) < 2 or (n_threads := count_threads(n_jobs)) == 1:
-        return list(map(function, items))
-    with ThreadPoolExecutor(n_threads) as pool:
-        return list(pool.map(function, items))
 
 
 def split_evenly(costs: Array, budget: float) -> list[slice]:

@@ -4,8 +4,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from skgraph._compiled import bucket_of, compiled
+from skgraph._threads import count_threads, in_threads
 from skgraph._typing import Array
-from skgraph.kernels._common._parallel import count_threads, in_threads
 
 WORDS_PER_TASK = 2**16
 
@@ -35,29 +35,39 @@ def _select(words: Array, part: int, n_parts: int, out: Array) -> np.int64:
     return np.int64(count)
 
 
-def to_matrix(
-    counts: Array, words: Array, values: Array, vocabulary: Array, n_jobs: int | None
-) -> sp.csr_array:
-    """Rows of `counts` words each. Those outside the sorted vocabulary are left out."""
+def find_columns(words: Array, vocabulary: Array, n_jobs: int | None) -> Array:
+    """Each word's place in the sorted vocabulary, or -1."""
     # liblinear takes only 32-bit indices.
     dtype = np.int32 if max(len(words), len(vocabulary)) < 2**31 else np.int64
+    columns: Array = np.full(len(words), -1, dtype)
+    if not len(vocabulary):
+        return columns
+    if 16 * len(words) < len(vocabulary):  # too few to repay a directory
+        places = vocabulary[:-1].searchsorted(words)
+        return np.where(vocabulary[places] == words, places, -1).astype(dtype)
     # Hashes are spread evenly, so a directory of their leading bits lands beside each word.
     bits = max(1, len(vocabulary).bit_length() - 2)
     directory, shift = np.zeros(2**bits + 1, dtype), np.uint64(64 - bits)
     _fill_directory(vocabulary, shift, directory)
-    columns: Array = np.empty(len(words), dtype)
 
     def look_up(first: int) -> None:
         part = slice(first, first + WORDS_PER_TASK)
         _look_up(vocabulary, directory, shift, words[part], columns[part])
 
     in_threads(look_up, range(0, len(columns), WORDS_PER_TASK), n_jobs)
-    indptr = np.r_[0, counts.cumsum()]
+    return columns
+
+
+def to_matrix(
+    counts: Array, words: Array, values: Array, vocabulary: Array, n_jobs: int | None
+) -> sp.csr_array:
+    """Rows of `counts` words each. Those outside the sorted vocabulary are left out."""
+    columns, indptr = find_columns(words, vocabulary, n_jobs), np.r_[0, counts.cumsum()]
     if columns.min() < 0:
         known = np.flatnonzero(columns >= 0)
         values, columns, indptr = values[known], columns[known], known.searchsorted(indptr)
     shape = len(counts), len(vocabulary)
-    return sp.csr_array((values, columns, indptr.astype(dtype)), shape)
+    return sp.csr_array((values, columns, indptr.astype(columns.dtype)), shape)
 
 
 @compiled

@@ -4,15 +4,16 @@ A term is one thing that a view counts: a subtree, a kind of walk or a cell. It 
 a row of five integers, and known by a hash of that row.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
 from skgraph._compiled import combine, compiled, factorize
+from skgraph._threads import in_threads
 from skgraph._typing import Array
-from skgraph.kernels._common import Packed, count_neighbours
+from skgraph.kernels._common import Packed, count_neighbours, find_columns
 
 # The columns of a term. A walk has two labels. A subtree has its hash in place of the second,
 # and a cell its number. A label without its degree has ANY there.
@@ -67,22 +68,70 @@ def _hash_rows(terms: Array, keys: Array) -> None:
         keys[row] = key
 
 
-def to_vocabulary(counts: Counts, vocabulary: Array) -> sp.csr_array:
-    """The counts, with a column for each key of the sorted vocabulary. Others are left out."""
-    matrix, columns = counts.matrix, vocabulary.searchsorted(counts.keys)
-    known = np.flatnonzero(columns < len(vocabulary))
-    known = known[vocabulary[columns[known]] == counts.keys[known]]
-    if len(known) < len(columns):
-        matrix = matrix[:, known]
+def locate(parts: Sequence[Counts], vocabulary: Array, n_jobs: int | None) -> list[Array]:
+    """For each part, the place of each of its columns in the vocabulary, or -1."""
+    places = find_columns(np.concatenate([part.keys for part in parts]), vocabulary, n_jobs)
+    return np.split(places, np.cumsum([len(part.keys) for part in parts])[:-1])
+
+
+def join(
+    views: Sequence[list[Counts]], vocabularies: Sequence[Array], n_jobs: int | None
+) -> sp.csr_array:
+    """Each view's batches one below another, and the views side by side.
+
+    It empties the lists as it goes, since they are as large as the result.
+    """
+    places = [locate(*view, n_jobs) for view in zip(views, vocabularies, strict=True)]
+    offsets = np.cumsum([0, *map(len, vocabularies)])
+    # The entries of each view in each row, and where in the result they start.
+    sizes = np.column_stack(
+        [np.concatenate(list(map(_count_known, *view))) for view in zip(views, places, strict=True)]
+    )
+    bounds = np.r_[0, sizes.cumsum()]
+    starts = bounds[:-1].reshape(sizes.shape)
     # liblinear and the forests take only 32-bit indices.
-    indices = columns[known].astype(np.int32)[matrix.indices]
-    shape = matrix.shape[0], len(vocabulary)
-    return sp.csr_array((matrix.data, indices, matrix.indptr.astype(np.int32)), shape)
+    index_type = np.int32 if bounds[-1] < 2**31 else np.int64
+    values, columns = np.empty(bounds[-1]), np.empty(bounds[-1], index_type)
+    firsts = np.cumsum([0] + [part.matrix.shape[0] for part in views[0]])
+    batches = dict(enumerate(zip(*views, strict=True)))
+    for parts in views:
+        parts.clear()
+
+    def copy(batch: int) -> None:
+        for view, (matrix, *_) in enumerate(batches.pop(batch)):
+            rows = matrix.indptr, matrix.indices, matrix.data
+            targets = (
+                places[view][batch],
+                offsets[view],
+                starts[firsts[batch] : firsts[batch + 1], view].copy(),
+            )
+            _copy_known(*rows, *targets, columns, values)
+
+    in_threads(copy, range(len(batches)), n_jobs)
+    indptr = bounds[:: len(views)].astype(index_type)
+    return sp.csr_array((values, columns, indptr), (len(sizes), offsets[-1]))
 
 
-def stack(parts: list[Counts], vocabulary: Array) -> sp.csr_array:
-    """The parts' rows over one vocabulary. It empties `parts`, which are as large as the result."""
-    blocks = []
-    while parts:
-        blocks.append(to_vocabulary(parts.pop(0), vocabulary))
-    return sp.vstack(blocks, format="csr")
+def _count_known(part: Counts, places: Array) -> Array:
+    matrix = part.matrix if places.min() >= 0 else part.matrix[:, places >= 0]
+    return np.diff(matrix.indptr)
+
+
+@compiled
+def _copy_known(
+    indptr: Array,
+    indices: Array,
+    values: Array,
+    places: Array,
+    offset: int,
+    starts: Array,
+    out_columns: Array,
+    out_values: Array,
+) -> None:
+    for row in range(len(indptr) - 1):
+        at = np.uint64(starts[row])
+        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            place = places[np.uint64(indices[entry])]
+            if place >= 0:
+                out_columns[at], out_values[at] = offset + place, values[entry]
+                at += np.uint64(1)

@@ -12,7 +12,7 @@ from skgraph.graph import Graph
 from skgraph.kernels._base import GraphKernel
 from skgraph.kernels._common import sums_of_minima
 from skgraph.kernels._profile._base import WalkProfile
-from skgraph.kernels._profile._counts import Counts, stack
+from skgraph.kernels._profile._counts import Counts, join
 
 
 def round_for_exact_sums(parts: list[Counts]) -> Array:
@@ -168,7 +168,8 @@ class WalkProfileKernel(WalkProfile, GraphKernel):
     def _join(self, views: list[list[Counts]]) -> tuple[list[Any], Array]:
         # The totals come first, since they include what no fitted graph has.
         totals = np.array([round_for_exact_sums(parts) for parts in views])
-        return list(map(stack, views, self.vocabularies_)), totals
+        pairs = zip(views, self.vocabularies_, strict=True)
+        return [join([parts], [vocabulary], self.n_jobs) for parts, vocabulary in pairs], totals
 
     def _compare(self, counts: list[Any], totals: Array) -> Array:
         share = float(self.feature_weight) if len(counts) == 3 else 0.0

@@ -9,23 +9,38 @@ import scipy.sparse as sp
 from sklearn.utils.validation import check_is_fitted
 
 from skgraph._checks import check_count, check_flag, check_number, fresh_fit
-from skgraph._compiled import factorize
+from skgraph._compiled import compiled, factorize
 from skgraph._typing import Array, Seed
 from skgraph.graph import Graph, node_labels_of, object_array
 from skgraph.kernels._profile._base import VIEWS, WalkProfile
-from skgraph.kernels._profile._counts import Counts, to_vocabulary
+from skgraph.kernels._profile._counts import Counts, join, locate
 from skgraph.kernels._profile._names import name_terms
 
 
-def terms_and_frequencies(parts: list[Counts], vocabulary: Array) -> tuple[Array, Array]:
+def terms_and_frequencies(
+    parts: list[Counts], vocabulary: Array, n_jobs: int | None
+) -> tuple[Array, Array]:
     """Each column's term, and the number of graphs that have it."""
     terms = np.empty((len(vocabulary), parts[0].terms.shape[1]), np.int64)
     frequencies = np.zeros(len(vocabulary), np.int64)
-    for part in parts:
-        columns = vocabulary.searchsorted(part.keys)
-        terms[columns] = part.terms
-        frequencies[columns] += np.bincount(part.matrix.indices)
+    for index, places in enumerate(locate(parts, vocabulary, n_jobs)):
+        _note_terms(parts[index].matrix.indices, parts[index].terms, places, terms, frequencies)
+        parts[index] = parts[index]._replace(terms=np.empty(0))  # This frees them.
     return terms, frequencies
+
+
+@compiled
+def _note_terms(
+    indices: Array, own: Array, places: Array, terms: Array, frequencies: Array
+) -> None:
+    counts = np.zeros(len(places), np.int32)
+    for column in indices:
+        counts[np.uint64(column)] += 1
+    for column, place in enumerate(places):
+        if not frequencies[place]:
+            for field in range(own.shape[1]):
+                terms[place, field] = own[column, field]
+        frequencies[place] += counts[column]
 
 
 def distinct_labels(graphs: list[Graph]) -> tuple[Array, Array]:
@@ -156,7 +171,8 @@ class WalkProfileVectorizer(WalkProfile):
         -------
         csr_array of shape (n_graphs, n_columns)
         """
-        return self._join(self._fit(X))
+        views = self._fit(X)
+        return join(views, self.vocabularies_, self.n_jobs)
 
     def transform(self, X: Any) -> sp.csr_array:
         """Return the counts.
@@ -171,7 +187,7 @@ class WalkProfileVectorizer(WalkProfile):
         csr_array of shape (n_graphs, n_columns)
         """
         check_is_fitted(self)
-        return self._join(self._count(self._read(X, fitting=False)))
+        return join(self._count(self._read(X, fitting=False)), self.vocabularies_, self.n_jobs)
 
     def transform_nodes(self, graph: Any) -> sp.csr_array:
         """Split one graph's counts among its nodes. The rows sum to the graph's row.
@@ -189,7 +205,8 @@ class WalkProfileVectorizer(WalkProfile):
         csr_array of shape (n_nodes, n_columns)
         """
         check_is_fitted(self)
-        return self._join(self._count(self._read([graph], fitting=False), by_node=True))
+        views = self._count(self._read([graph], fitting=False), by_node=True)
+        return join(views, self.vocabularies_, self.n_jobs)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Return a distinct name for each column, made of the graphs' own labels.
@@ -224,7 +241,9 @@ class WalkProfileVectorizer(WalkProfile):
             fewest = self.min_df if isinstance(self.min_df, Integral) else self.min_df * len(graphs)
             views, kept_terms = self._fit_views(graphs, with_terms=True), []
             for view, parts in enumerate(views):
-                terms, frequencies = terms_and_frequencies(parts, self.vocabularies_[view])
+                terms, frequencies = terms_and_frequencies(
+                    parts, self.vocabularies_[view], self.n_jobs
+                )
                 kept = frequencies >= fewest
                 self.vocabularies_[view] = self.vocabularies_[view][kept]
                 kept_terms.append(terms[kept])
@@ -236,10 +255,3 @@ class WalkProfileVectorizer(WalkProfile):
             self.views_ = object_array(VIEWS[: len(views)]).repeat(list(map(len, kept_terms)))
             self.label_keys_, self.labels_ = distinct_labels(graphs)
         return views
-
-    def _join(self, views: list[list[Counts]]) -> sp.csr_array:
-        blocks = []
-        while views[0]:  # Each batch is freed once joined, since all are as large as the result.
-            batch = [parts.pop(0) for parts in views]
-            blocks.append(sp.hstack(list(map(to_vocabulary, batch, self.vocabularies_)), "csr"))
-        return sp.vstack(blocks, format="csr")

@@ -1,29 +1,44 @@
 """What the node estimators share: reading X and y, smoothing, and devices."""
 
 from skgraph.nodes._common._devices import NumpyDevice, open_device
-from skgraph.nodes._common._products import product
 from skgraph.nodes._common._samples import (
     Samples,
     Targets,
-    check_label_order,
     check_labels,
     check_sample_weight,
     check_scores,
     join_edgeless,
+    merge_repeats,
 )
-from skgraph.nodes._common._smoothing import normalize_adjacency, restrict_hops
+from skgraph.nodes._common._smoothing import (
+    is_everything,
+    neighbours_of,
+    orient,
+    reach,
+    reach_in_steps,
+    restrict_hops,
+    smoother_of,
+    submatrix,
+    without_loops,
+)
 
 __all__ = [
     "NumpyDevice",
     "Samples",
     "Targets",
-    "check_label_order",
     "check_labels",
     "check_sample_weight",
     "check_scores",
+    "is_everything",
     "join_edgeless",
-    "normalize_adjacency",
+    "merge_repeats",
+    "neighbours_of",
     "open_device",
-    "product",
+    "orient",
+    "reach",
+    "reach_in_steps",
     "restrict_hops",
+    "smoother_of",
+    "submatrix",
+    "without_loops",
 ]

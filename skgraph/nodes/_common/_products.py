@@ -5,11 +5,16 @@ import math
 import numpy as np
 
 from skgraph._compiled import LANES, compiled, load, multiply_add, padded, prefetch, splat, store
-from skgraph._typing import Array, Matrix
+from skgraph._threads import in_threads
+from skgraph._typing import Array
 
 # Rows of an array this large are fetched from memory some entries before they are needed.
 CACHED_BYTES, LOOKAHEAD = 2**21, 64
 CACHE_LINE = 64
+# The multiplications in one thread's task.
+TASK_TERMS = 2**23
+# Rows with more columns than this are read whole, which the processor can foresee.
+WIDE = 128
 
 
 def empty_aligned(shape: tuple[int, ...], dtype: np.dtype) -> Array:
@@ -30,17 +35,20 @@ def pad_columns(dense: Array) -> Array:
     return wider
 
 
-def product(matrix: Matrix, dense: Array) -> Array:
-    """``matrix @ dense`` for a dense or CSR matrix."""
-    if isinstance(matrix, np.ndarray):
-        return matrix @ dense
-    return csr_product(matrix.indptr, matrix.indices, matrix.data, dense)
-
-
-def csr_product(indptr: Array, indices: Array, values: Array, dense: Array) -> Array:
-    wide = pad_columns(dense)
+def csr_product(
+    indptr: Array, indices: Array, values: Array, dense: Array, n_jobs: int | None = 1
+) -> Array:
+    wide, values = pad_columns(dense), values.astype(dense.dtype, copy=False)
     out = np.empty((len(indptr) - 1, wide.shape[1]), dtype=dense.dtype)
-    multiply_into(indptr, indices, values.astype(dense.dtype, copy=False), wide, out)
+    # Short tasks also let Ctrl-C through.
+    step = max(1, TASK_TERMS * len(out) // max(1, len(values) * wide.shape[1]))
+
+    multiply = _multiply_wide if wide.shape[1] > WIDE else multiply_into
+
+    def fill(first: int) -> None:
+        multiply(indptr[first : first + step + 1], indices, values, wide, out[first:][:step])
+
+    in_threads(fill, range(0, len(out), step), n_jobs)
     return out[:, : dense.shape[1]]
 
 
@@ -76,3 +84,29 @@ def multiply_into(indptr: Array, indices: Array, values: Array, dense: Array, ou
                 at = indices[entry] * width + column
                 a = multiply_add(splat(dense, values[entry]), load(dense, at), a)
             store(out, row * width + column, a)
+
+
+@compiled
+def _multiply_wide(indptr: Array, indices: Array, values: Array, dense: Array, out: Array) -> None:
+    """The same, adding four rows of `dense` at a time. Those past the end weigh 0."""
+    width = dense.shape[1]
+    starts, weights = np.empty(4, np.int64), np.empty(4, dense.dtype)
+    for row in range(len(out)):
+        for column in range(0, width, LANES):
+            store(out, row * width + column, splat(dense, 0))
+        last = indptr[row + 1] - 1
+        for first in range(indptr[row], last + 1, 4):
+            for place in range(4):
+                entry = min(first + place, last)
+                starts[place] = np.int64(indices[entry]) * width
+                weights[place] = values[entry] * (first + place <= last)
+            a, b, c, d = starts[0], starts[1], starts[2], starts[3]
+            times_a, times_b = splat(dense, weights[0]), splat(dense, weights[1])
+            times_c, times_d = splat(dense, weights[2]), splat(dense, weights[3])
+            for column in range(0, width, LANES):
+                total = load(out, row * width + column)
+                total = multiply_add(times_a, load(dense, a + column), total)
+                total = multiply_add(times_b, load(dense, b + column), total)
+                total = multiply_add(times_c, load(dense, c + column), total)
+                total = multiply_add(times_d, load(dense, d + column), total)
+                store(out, row * width + column, total)

@@ -8,7 +8,7 @@ from sklearn.utils import check_array, check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
 from skgraph._typing import Array, Matrix
-from skgraph.graph import NodeSet, is_missing, is_pandas
+from skgraph.graph import in_order_of, is_missing
 
 
 class Samples(NamedTuple):
@@ -28,6 +28,18 @@ class Targets(NamedTuple):
         return Targets(*(field[index] for field in self))
 
 
+def merge_repeats(rows: Array, Y: Array, weights: Array) -> tuple[Array, Array, Array]:
+    """Each node of positive weight once, in order, with its mean target and its total weight.
+
+    A copy of a node would otherwise stay in the fit that leaves that node out.
+    """
+    kept = np.flatnonzero(weights > 0)
+    nodes, positions = np.unique(rows[kept], return_inverse=True)
+    totals = np.bincount(positions, weights[kept])
+    shares = weights[kept] / totals[positions]
+    return nodes, sp.csr_array((shares, (positions, kept)), (len(nodes), len(Y))) @ Y, totals
+
+
 def join_edgeless(first: Samples, second: Samples) -> Samples:
     """Two plain matrices as one graph without edges."""
     parts: list[Any] = [first.features, second.features]
@@ -45,22 +57,10 @@ def check_scores(scores: Array) -> Array:
     return scores
 
 
-def check_label_order(X: Any, values: Any, name: str) -> None:
-    """Refuse a Series that is indexed by X's ids but would be paired with X in another order."""
-    if isinstance(X, NodeSet) and X.graph.has_node_ids and is_pandas(values):
-        index, ids = values.index.tolist(), X.ids.tolist()
-        if index != ids and set(index) == set(ids):
-            raise ValueError(
-                f"{name} is indexed by the nodes' ids, but in another order. Use "
-                f"X.loc[{name}.index], or {name}.to_numpy() if its rows already follow X."
-            )
-
-
 def check_labels(X: Any, y: Any, n_samples: int, name: str = "y") -> Array:
     if y is None:
         raise ValueError(f"This classifier requires {name} to be passed, but the target y is None.")
-    check_label_order(X, y, name)
-    y = column_or_1d(y, warn=True)
+    y = column_or_1d(in_order_of(X, y, name), warn=True)
     check_consistent_length(np.empty(n_samples), y)
     if y.dtype.kind in "fO":
         missing = ~np.isfinite(y) if y.dtype.kind == "f" else list(map(is_missing, y))
@@ -76,7 +76,7 @@ def check_labels(X: Any, y: Any, n_samples: int, name: str = "y") -> Array:
 def check_sample_weight(X: Any, sample_weight: Any, n_samples: int) -> Array:
     if sample_weight is None:
         return np.ones(n_samples)
-    check_label_order(X, sample_weight, "sample_weight")
+    sample_weight = in_order_of(X, sample_weight, "sample_weight")
     if np.isscalar(sample_weight):
         sample_weight = np.full(n_samples, sample_weight)
     weights = check_array(
@@ -84,4 +84,6 @@ def check_sample_weight(X: Any, sample_weight: Any, n_samples: int) -> Array:
     )
     if weights.shape != (n_samples,) or (weights < 0).any():
         raise ValueError(f"sample_weight must hold {n_samples} numbers, none of them negative.")
+    if not weights.any():
+        raise ValueError("Every sample weight is zero; at least one must be positive.")
     return weights

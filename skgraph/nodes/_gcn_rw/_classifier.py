@@ -1,6 +1,6 @@
 """A graph convolutional network with random weights."""
 
-from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -9,55 +9,27 @@ from skgraph._checks import (
     check_choice,
     check_count,
     check_flag,
+    check_memory,
     check_number,
     draw_seed,
     fresh_fit,
 )
 from skgraph._typing import Array, Seed
-from skgraph.nodes._base import NodeClassifier
-from skgraph.nodes._common import Targets, check_scores
-from skgraph.nodes._gcn_rw._projection import Projector, smoothed_mean
-from skgraph.nodes._gcn_rw._ridge import solve_dual, solve_primal
+from skgraph.nodes._base import SmoothingClassifier
+from skgraph.nodes._common import NumpyDevice, Samples, check_scores, merge_repeats, open_device
+from skgraph.nodes._gcn_rw import _projection
+from skgraph.nodes._gcn_rw._hidden import activate, is_constant, moments
+from skgraph.nodes._gcn_rw._projection import Projector, slices
+from skgraph.nodes._gcn_rw._random_weights import RandomWeights
+from skgraph.nodes._gcn_rw._ridge import AUTO_ALPHAS, Blocks, RidgeTask, solve_dual, solve_primal
 
-AUTO_ALPHAS = np.logspace(-4, 5, 19)
 # Leaving out a node of a smaller class leaves next to nothing to predict it from.
 MIN_SCORED_CLASS = 3
+# The training rows' hidden layer is computed once if it has at most this many blocks.
+KEPT_BLOCKS = 16
 
 
-def draw_weights(
-    rng: np.random.Generator, n_features: int, n_hidden: int, dtype: type[np.floating]
-) -> Array:
-    """Uniform on ±1, in 2¹⁶ steps: finer draws would take longer than the rest of a small fit."""
-    size = n_features * n_hidden
-    draws = rng.bit_generator.random_raw(size // 4 + 1).view(np.int16)[:size]
-    weights = np.multiply(draws, 2.0**-15, dtype=dtype)
-    weights += 2.0**-16
-    return weights.reshape(n_features, n_hidden)
-
-
-def activate(projection: Array, offset: Array) -> Array:
-    """sigmoid(projection + offset), in place."""
-    np.subtract(-offset, projection, out=projection)
-    with np.errstate(over="ignore"):  # 1 / inf is the right limit
-        np.exp(projection, out=projection)
-    projection += 1
-    return np.reciprocal(projection, out=projection)
-
-
-def unit_scale(
-    tiles: Iterable[tuple[slice, slice, Array]], centre: Array, weights: Array, epsilon: float
-) -> float:
-    """The θ that gives the centred projections a weighted root mean square of 1."""
-    total = 0.0
-    for rows, units, tile in tiles:
-        centred = tile - centre[units]
-        total += weights[rows] @ np.einsum("ij,ij->i", centred, centred)
-    spread = np.sqrt(total / weights.sum() / len(centre))
-    # Constant features leave rounding error alone, which must not be magnified.
-    return float(1 / spread) if spread > 16 * epsilon * np.sqrt(np.mean(centre**2)) else 1.0
-
-
-class GCNRWClassifier(NodeClassifier):
+class GCNRWClassifier(SmoothingClassifier):
     r"""Graph convolutional network with random weights, fitted in closed form.
 
     With :math:`\hat A = D^{-1/2}(A + I)D^{-1/2}`, the hidden layer and output weights are
@@ -90,6 +62,8 @@ class GCNRWClassifier(NodeClassifier):
         only a constant plus an odd function.
     class_weight : dict or "balanced", default=None
         A factor on the sample weights of each class.
+    device : str, default="cpu"
+        Where to fit. "cuda" needs torch. Prediction runs on the CPU.
     random_state : int, RandomState or None, default=None
         Seeds :math:`W` and :math:`b`.
 
@@ -98,7 +72,8 @@ class GCNRWClassifier(NodeClassifier):
     classes_ : ndarray of shape (n_classes,)
         The class labels.
     hidden_weights_ : ndarray of shape (n_features, n_hidden)
-        :math:`W`. It is float32 if the features are, and so is the hidden layer.
+        :math:`W`. It is float32 if the features are, and so is the hidden layer. It is formed
+        only if you read it: the model draws the parts that it needs from `seed_`.
     hidden_offset_ : ndarray of shape (n_hidden,)
         :math:`b - mW`.
     coef_ : ndarray of shape (n_classes, n_hidden)
@@ -111,8 +86,17 @@ class GCNRWClassifier(NodeClassifier):
         The factor of each class.
     featureless_graph_ : Graph or None
         The training graph if it had no features; only it can then be predicted.
+    fitted_with_edges_ : bool
+        Whether the fit read any edge. If so, predicting a plain array warns.
+    seed_ : int
+        The seed drawn at `fit`.
     n_features_in_ : int
         The number of features, or of nodes if there are none.
+
+    See Also
+    --------
+    StackedGCNRWClassifier : Weighs several of these, and needs no choice of `n_hops`.
+    GPRGNNClassifier : Learns the weight of each hop by gradient descent.
 
     References
     ----------
@@ -129,6 +113,8 @@ class GCNRWClassifier(NodeClassifier):
     ('dual', True)
     """
 
+    device = "cpu"  # for models that were pickled before it was a parameter
+
     def __init__(
         self,
         n_hidden: int = 4000,
@@ -138,6 +124,7 @@ class GCNRWClassifier(NodeClassifier):
         n_hops: int = 2,
         hidden_bias: bool = True,
         class_weight: Any = None,
+        device: str = "cpu",
         random_state: Seed = None,
     ) -> None:
         self.n_hidden = n_hidden
@@ -146,6 +133,7 @@ class GCNRWClassifier(NodeClassifier):
         self.n_hops = n_hops
         self.hidden_bias = hidden_bias
         self.class_weight = class_weight
+        self.device = device
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
@@ -158,7 +146,7 @@ class GCNRWClassifier(NodeClassifier):
         y : array-like of shape (n_samples,)
             Their classes.
         sample_weight : array-like of shape (n_samples,), default=None
-            Their weights in the loss.
+            Their weights in the loss. A node that is listed twice has twice the weight.
 
         Returns
         -------
@@ -169,47 +157,76 @@ class GCNRWClassifier(NodeClassifier):
         return self
 
     def _fit(self, X: Any, y: Any, sample_weight: Any) -> None:
-        alphas = self._check_parameters()
-        samples, targets = self._read_training(X, y, sample_weight)
-        samples = samples._replace(rows=targets.rows)
-        dtype = samples.features.dtype.type
-        rng = np.random.default_rng(draw_seed(self.random_state))
-        weights = draw_weights(rng, self.n_features_in_, self.n_hidden, dtype)
-        bias, centre = np.zeros((2, self.n_hidden))
-        if self.hidden_bias:
-            bias = rng.uniform(-1, 1, self.n_hidden)
-            mean = smoothed_mean(samples, self.n_hops, targets.weights)
-            centre = (mean.astype(dtype) @ weights).astype(np.float64)
+        alphas, device = self._check_parameters(), open_device(self.device)
+        samples = self._as_samples(X, reset=True)
+        targets = self._read_classes(X, y, sample_weight, samples.rows)
+        one_hot = np.eye(len(self.classes_))[targets.codes]
+        rows, Y, weights = merge_repeats(targets.rows, one_hot, targets.weights)
+        size = min(len(rows), self.n_hidden)
+        needed = 8 * size * (3 * size + self.n_hidden)
+        check_memory(needed, f"Solving for {len(rows):,} nodes", "Lower n_hidden")
 
-        projector = Projector(samples, self.n_hops, self.n_hidden, dtype)
-        self.solver_ = "dual" if projector.n_rows < self.n_hidden else "primal"
-        # The dual's projection is smaller than n_hidden², so it is computed once and kept.
-        kept = projector.project(weights) if self.solver_ == "dual" else None
-        if self.weight_scale == "scale":
-            whole = slice(None)
-            tiles = projector.tiles(weights) if kept is None else [(whole, whole, kept)]
-            scale = unit_scale(tiles, centre, targets.weights, float(np.finfo(dtype).eps))
+        self.seed_ = draw_seed(self.random_state)
+        self.solver_ = "dual" if len(rows) < self.n_hidden else "primal"
+        blocks = self._fit_hidden_layer(samples._replace(rows=rows), weights, device)
+        task = RidgeTask(Y * np.sqrt(weights)[:, None], *_candidates(alphas, Y))
+        if self.solver_ == "dual":
+            solution = solve_dual(device, next(blocks())[1], task)
         else:
-            scale = float(self.weight_scale)
-        offset = bias - scale * centre
-        roots = np.sqrt(targets.weights)[:, None]
+            solution = solve_primal(device, blocks, task)
+        self.coef_, self.alpha_ = solution.coef.T.copy(), float(solution.alpha)
 
-        def hidden_rows() -> Iterator[tuple[slice, Array]]:
-            for rows, block in (
-                projector.row_blocks(weights) if kept is None else [(slice(None), kept)]
-            ):
-                block *= scale
-                yield rows, np.multiply(activate(block, offset), roots[rows], out=block)
+    def _fit_hidden_layer(self, samples: Samples, weights: Array, device: NumpyDevice) -> Blocks:
+        """Learn θ and the offset, and return the rows of H times the roots of their weights."""
+        features, smoother, rows = samples
+        random = RandomWeights(self.seed_, self.n_hidden, features.dtype)
+        dtype = np.float64 if self.solver_ == "dual" else features.dtype
+        parts = slices(len(rows), max(self.n_hidden, _projection.BLOCK_ENTRIES // self.n_hidden))
 
-        Y = np.eye(len(self.classes_))[targets.codes] * roots
-        alphas, scored = _candidates(alphas, targets)
-        if kept is None:
-            beta, alpha = solve_primal(hidden_rows, Y, alphas, scored)
+        def project(part: slice) -> Any:
+            projector = Projector.of_power(
+                features, smoother, rows[part], self.n_hops, random, device
+            )
+            return projector.project(dtype)
+
+        whole = None
+        if len(parts) == 1 or len(rows) * self.n_hidden <= KEPT_BLOCKS * _projection.BLOCK_ENTRIES:
+            whole = project(slice(None))
+        tiles = (
+            (part, slice(None), project(part) if whole is None else whole[part]) for part in parts
+        )
+        centre, variance = moments(device, tiles, weights, self.n_hidden, dtype)
+        bias = random.draw_bias(self.n_features_in_)
+        if not self.hidden_bias:
+            variance += np.mean(centre**2)
+            bias = centre = np.zeros(self.n_hidden)
+        if self.weight_scale != "scale":
+            self.weight_scale_ = float(self.weight_scale)
         else:
-            beta, alpha = solve_dual(next(hidden_rows())[1], Y, alphas, scored)
-        weights *= scale
-        self.coef_, self.alpha_, self.weight_scale_ = beta.T.copy(), float(alpha), scale
-        self.hidden_offset_, self.hidden_weights_ = offset.astype(dtype), weights
+            constant = is_constant(centre, variance, features.dtype)
+            self.weight_scale_ = 1.0 if constant else float(variance**-0.5)
+        offset = bias - self.weight_scale_ * centre
+        self.hidden_offset_ = offset.astype(features.dtype)
+
+        def finish(part: slice, block: Any) -> tuple[slice, Any]:
+            block *= self.weight_scale_
+            activate(device.xp, block, device.put(offset, dtype))
+            block *= device.put(np.sqrt(weights[part, None]), dtype)
+            return part, block
+
+        if whole is None:
+            return lambda: (finish(part, project(part)) for part in parts)
+        return partial(iter, [finish(part, whole[part]) for part in parts])
+
+    def _random_weights(self) -> RandomWeights:
+        offset, stored = self.hidden_offset_, vars(self).get("hidden_weights_")
+        seed = self.seed_ if stored is None else 0  # The first release kept W, and no seed.
+        return RandomWeights(seed, len(offset), offset.dtype, self.weight_scale_, stored)
+
+    @cached_property
+    def hidden_weights_(self) -> Array:
+        """The matrix :math:`W`."""
+        return self._random_weights().tile(np.arange(self.n_features_in_), slice(None))
 
     def _check_parameters(self) -> Array:
         """Check the parameters, and return the candidates for λ."""
@@ -231,13 +248,12 @@ class GCNRWClassifier(NodeClassifier):
         return alphas.astype(np.float64)
 
     def _scores(self, X: Any) -> Array:
-        samples = self._read(X)
-        weights = self.hidden_weights_
-        projector = Projector(samples, self.n_hops, weights.shape[1], weights.dtype.type)
+        samples, weights = self._read(X), self._random_weights()
+        projector = Projector.of_power(*samples, self.n_hops, weights, NumpyDevice())
         beta = self.coef_.T.astype(weights.dtype, order="C")
         scores = np.zeros((projector.n_rows, len(self.classes_)))
-        for rows, units, tile in projector.tiles(weights):
-            scores[rows] += activate(tile, self.hidden_offset_[units]) @ beta[units]
+        for rows, units, tile in projector.tiles():
+            scores[rows] += activate(np, tile, self.hidden_offset_[units]) @ beta[units]
         return check_scores(scores)
 
     def decision_function(self, X: Any) -> Array:
@@ -272,7 +288,7 @@ class GCNRWClassifier(NodeClassifier):
         return self.classes_[best]
 
 
-def _candidates(alphas: Array, targets: Targets) -> tuple[Array, Array]:
+def _candidates(alphas: Array, Y: Array) -> tuple[Array, Array]:
     """The values of λ to try, and the mask of the rows that score them."""
-    scored = np.bincount(targets.codes)[targets.codes] >= MIN_SCORED_CLASS
+    scored = Y @ (np.count_nonzero(Y, axis=0) >= MIN_SCORED_CLASS) > 0
     return (alphas if scored.any() else alphas[[np.abs(np.log(alphas)).argmin()]]), scored

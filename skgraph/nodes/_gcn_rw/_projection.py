@@ -1,85 +1,138 @@
-"""Smoothed random projections, Â^k X W, for some rows and in bounded memory."""
+"""Smoothed random projections, such as Â^k X W, for some rows and in bounded memory."""
 
+import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
-from skgraph._typing import Array
-from skgraph.nodes._common import Samples, product, restrict_hops
+from skgraph._typing import Array, Matrix
+from skgraph.nodes._common import NumpyDevice, is_everything, restrict_hops, submatrix
+from skgraph.nodes._gcn_rw._random_weights import RandomWeights
 
-# The most entries in one block of rows by hidden units.
+# The most entries in one block of rows or features by hidden units.
 BLOCK_ENTRIES = 2**23
-# Narrow blocks of hidden units keep a small graph's products in the processor's cache.
-BLOCK_UNITS = 64
+# Narrow blocks of hidden units keep a small graph's sparse products in the processor's cache.
+SPARSE_UNITS, DENSE_UNITS = 64, 256
 # Roughly how many dense multiplications take the time of a sparse one.
-SPARSE_COST = 5
+SPARSE_COST = 8
 
-
-def smoothed_mean(samples: Samples, n_hops: int, weights: Array) -> Array:
-    """The weighted mean of the samples' rows of Â^k X, without forming them."""
-    shares = np.bincount(samples.rows, weights / weights.sum(), samples.features.shape[0])
-    for _ in range(n_hops):
-        shares = samples.smoother @ shares
-    if sp.issparse(samples.features):
-        return shares @ samples.features
-    return np.einsum("i,ij->j", shares, samples.features)  # casts in small buffers, unlike @
+Tile = tuple[slice, slice, Any]
 
 
 class Projector:
-    """Computes the samples' rows of Â^k X W, smoothing first or last, whichever is cheaper."""
+    """Computes `hops` times X W, smoothing first or last, whichever is cheaper.
+
+    The features are a CSR matrix, or a dense one in numpy or on the device.
+    """
 
     def __init__(
-        self, samples: Samples, n_hops: int, n_hidden: int, dtype: type[np.floating]
+        self, features: Any, hops: list[sp.csr_array], weights: RandomWeights, device: NumpyDevice
     ) -> None:
-        self.n_rows = len(samples.rows)
-        smoother = samples.smoother.astype(dtype)
-        self._hops, reached = restrict_hops(smoother, samples.rows, n_hops)
-        self._features = samples.features[reached].astype(dtype, copy=False)
-        if isinstance(self._features, np.ndarray):
-            width = self._features.shape[1]
-            smoothing = SPARSE_COST * sum(hop.nnz for hop in self._hops)
-            first = smoothing * width + self.n_rows * width * n_hidden
-            last = smoothing * n_hidden + len(reached) * width * n_hidden
-            if first <= last:
-                self._features, self._hops = self._smooth(self._features), []
-        self._smoothed = not self._hops
-        self._samples, self._n_hops = samples, n_hops
+        self.n_rows = (hops[-1] if hops else features).shape[0]
+        self._weights, self._device = weights, device
+        if isinstance(features, sp.csr_array):
+            features, self._columns = _drop_empty_columns(features)
+        else:
+            self._columns = np.arange(features.shape[1])
+        self._is_sparse = isinstance(features, sp.csr_array)
+        put = device.put_sparse if self._is_sparse else device.put
+        self._features: Any = put(features, weights.dtype)
 
-    def _smooth(self, dense: Array) -> Array:
+        # The last hop of dense features is taken for one block of rows at a time.
+        self._smooths_first = not self._is_sparse and self._is_cheaper_first(features.shape, hops)
+        self._last_hop = hops[-1] if hops and self._smooths_first else None
+        hops = hops if self._last_hop is None else hops[:-1]
+        self._hops = [device.put_sparse(hop, weights.dtype) for hop in hops]
+        if self._smooths_first:
+            self._features = device.pad(self._smooth(self._features))
+
+    @classmethod
+    def of_power(
+        cls, features: Any, matrix: sp.csr_array, rows: Array, n_hops: int, *rest: Any
+    ) -> "Projector":
+        """For those rows of a matrix's power, which need only the nodes that they reach."""
+        hops, reached = restrict_hops(matrix, rows, n_hops)
+        return cls(take_rows(features, reached), hops, *rest)
+
+    def _is_cheaper_first(self, shape: tuple[int, int], hops: list[sp.csr_array]) -> bool:
+        (n_reached, width), n_hidden = shape, self._weights.n_hidden
+        smoothing = SPARSE_COST * sum(hop.nnz for hop in hops)
+        first = smoothing * width + self.n_rows * width * n_hidden
+        return first <= smoothing * n_hidden + n_reached * width * n_hidden
+
+    def _smooth(self, dense: Any) -> Any:
         for hop in self._hops:
-            dense = product(hop, dense)
+            dense = self._device.multiply(*hop, dense)
         return dense
 
-    def tiles(self, weights: Array) -> Iterator[tuple[slice, slice, Array]]:
-        """Yield (rows, units, projection) for tiles that cover the whole projection."""
-        n_hidden = weights.shape[1]
-        if self._smoothed and isinstance(self._features, np.ndarray):
-            for rows in _slices(self.n_rows, BLOCK_ENTRIES // 8 // n_hidden):
-                yield rows, slice(None), self._features[rows] @ weights
+    def _smoothed_rows(self, rows: slice) -> Any:
+        if self._last_hop is None:
+            block = self._features[rows]
         else:
-            for units in _slices(n_hidden, BLOCK_UNITS):
-                yield slice(None), units, self._smooth(product(self._features, weights[:, units]))
+            whole = rows.stop - rows.start >= self.n_rows
+            hop = self._last_hop if whole else self._last_hop[rows]
+            block = self._device.multiply(
+                *self._device.put_sparse(hop, self._weights.dtype), self._features
+            )
+        return block[:, : len(self._columns)]
 
-    def project(self, weights: Array) -> Array:
-        """The whole projection, in float64."""
-        projection = np.empty((self.n_rows, weights.shape[1]))
-        for rows, units, tile in self.tiles(weights):
+    def tiles(self) -> Iterator[Tile]:
+        """Yield (rows, units, projection) for tiles that cover the whole projection."""
+        n_hidden = self._weights.n_hidden
+        if self._smooths_first:
+            step = max(DENSE_UNITS, BLOCK_ENTRIES // max(1, len(self._columns)))
+        else:
+            step = SPARSE_UNITS if self._is_sparse else DENSE_UNITS
+        for units in slices(n_hidden, step):
+            weights = self._device.put(self._weights.tile(self._columns, units))
+            if self._smooths_first:
+                for rows in slices(self.n_rows, BLOCK_ENTRIES // 4 // max(weights.shape)):
+                    yield rows, units, self._smoothed_rows(rows) @ weights
+            elif self._is_sparse:
+                pattern, values = self._features
+                yield (
+                    slice(None),
+                    units,
+                    self._smooth(self._device.multiply(pattern, values, weights)),
+                )
+            else:
+                yield slice(None), units, self._smooth(self._features @ weights)
+
+    def project(self, dtype: Any = None) -> Any:
+        """The whole projection."""
+        shape = self.n_rows, self._weights.n_hidden
+        projection = self._device.empty(shape, dtype or self._weights.dtype)
+        for rows, units, tile in self.tiles():
             projection[rows, units] = tile
         return projection
 
-    def row_blocks(self, weights: Array) -> Iterator[tuple[slice, Array]]:
-        """Yield (rows, projection) with every hidden unit, in float64."""
-        n_hidden = weights.shape[1]
-        for rows in _slices(self.n_rows, max(n_hidden, BLOCK_ENTRIES // n_hidden)):
-            if self._smoothed:
-                yield rows, product(self._features[rows], weights).astype(np.float64, copy=False)
-            else:
-                some = self._samples._replace(rows=self._samples.rows[rows])
-                projector = Projector(some, self._n_hops, n_hidden, weights.dtype.type)
-                yield rows, projector.project(weights)
+
+def _drop_empty_columns(features: sp.csr_array) -> tuple[Any, Array]:
+    """The columns that have entries, and their numbers."""
+    n_rows, width = features.shape
+    columns: Array
+    if features.nnz < width:
+        columns = np.unique(features.indices)
+    else:
+        is_used = np.zeros(width, dtype=bool)
+        is_used[features.indices] = True
+        columns = np.flatnonzero(is_used)
+    return dense_if_full(submatrix(features, np.arange(n_rows), columns)), columns
 
 
-def _slices(length: int, step: int) -> list[slice]:
+def dense_if_full(matrix: Matrix) -> Matrix:
+    """A sparse matrix as an array, if products with that are faster."""
+    if isinstance(matrix, sp.csr_array) and SPARSE_COST * matrix.nnz >= math.prod(matrix.shape):
+        return matrix.toarray()
+    return matrix
+
+
+def take_rows(matrix: Any, rows: Array) -> Any:
+    return matrix if is_everything(rows, matrix.shape[0]) else matrix[rows]
+
+
+def slices(length: int, step: int) -> list[slice]:
     step = max(step, 1)
     return [slice(start, start + step) for start in range(0, length, step)]

@@ -1,5 +1,6 @@
 """The generalised PageRank graph neural network."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -16,7 +17,7 @@ from skgraph._checks import (
 )
 from skgraph._typing import Array, Seed
 from skgraph.graph import NodeSet
-from skgraph.nodes._base import NodeClassifier
+from skgraph.nodes._base import SmoothingClassifier
 from skgraph.nodes._common import (
     NumpyDevice,
     Samples,
@@ -27,6 +28,7 @@ from skgraph.nodes._common import (
     open_device,
 )
 from skgraph.nodes._gpr_gnn._adam import Adam
+from skgraph.nodes._gpr_gnn._input import surroundings, warn_of_a_large_column
 from skgraph.nodes._gpr_gnn._network import CrossEntropy, Masks, Network, Weights
 
 
@@ -64,7 +66,7 @@ def hold_out(codes: Array, fraction: float, rng: np.random.Generator) -> Array:
     return held
 
 
-class GPRGNNClassifier(NodeClassifier):
+class GPRGNNClassifier(SmoothingClassifier):
     r"""Generalised PageRank graph neural network, which learns how far to look.
 
     With :math:`\hat A = D^{-1/2}(A + I)D^{-1/2}` and a two-layer ReLU network :math:`f`,
@@ -108,7 +110,7 @@ class GPRGNNClassifier(NodeClassifier):
     class_weight : dict or "balanced", default=None
         A factor on the sample weights of each class, in both losses.
     device : str, default="cpu"
-        Where to train. Anything but "cpu", such as "cuda", needs torch. Prediction runs on
+        Where to train. "cuda" needs torch, and draws other dropout masks. Prediction runs on
         the CPU.
     random_state : int, RandomState or None, default=None
         Seeds the starting weights, the dropout and the held-out nodes.
@@ -133,8 +135,15 @@ class GPRGNNClassifier(NodeClassifier):
         The factor of each class.
     featureless_graph_ : Graph or None
         The training graph if it had no features; only it can then be predicted.
+    fitted_with_edges_ : bool
+        Whether the fit read any edge. If so, predicting a plain array warns.
     n_features_in_ : int
         The number of features, or of nodes if there are none.
+
+    See Also
+    --------
+    StackedGCNRWClassifier : Also finds out how far to look, in closed form.
+    skgraph.plot.GammaDisplay : Draws the learned weights.
 
     References
     ----------
@@ -219,7 +228,9 @@ class GPRGNNClassifier(NodeClassifier):
         device = open_device(self.device)
         rng = np.random.default_rng(draw_seed(self.random_state))
         gamma = initial_gamma(self.init, self.init_alpha, self.n_hops, rng)
-        samples, train = self._read_training(X, y, sample_weight)
+        samples = self._as_samples(X, reset=True)
+        train = self._read_classes(X, y, sample_weight, samples.rows)
+        warn_of_a_large_column(samples.features, getattr(self, "feature_names_in_", None))
         layers = (
             *initial_layer(self.n_features_in_, self.n_hidden, rng),
             *initial_layer(self.n_hidden, len(self.classes_), rng),
@@ -271,10 +282,16 @@ class GPRGNNClassifier(NodeClassifier):
             samples = join_edgeless(samples, extra)
         y_val = check_labels(X_val, y_val, len(rows), "y_val")
         index = {label: code for code, label in enumerate(self.classes_.tolist())}
-        if unseen := [label for label in y_val.tolist() if label not in index]:
-            raise ValueError(f"y_val has the class {unseen[0]!r}, which y lacks. Move one to X.")
-        codes = np.array([index[label] for label in y_val.tolist()], dtype=np.int64)
-        validation = Targets(rows, codes, self.class_weight_[codes])
+        codes = np.array([index.get(label, -1) for label in y_val.tolist()], dtype=np.int64)
+        if (codes < 0).all():
+            raise ValueError(f"y_val has none of the classes of y, which are {list(index)}.")
+        if (codes < 0).any():
+            warnings.warn(
+                f"y_val has the class {y_val.tolist()[codes.argmin()]!r}, which y lacks, so its "
+                "nodes are left out of the validation loss. To learn it, move one of them to X.",
+                stacklevel=4,
+            )
+        validation = Targets(rows, codes, self.class_weight_[codes] * (codes >= 0))
         return samples, validation.take(validation.weights > 0)
 
     def _train(
@@ -325,7 +342,7 @@ class GPRGNNClassifier(NodeClassifier):
         -------
         ndarray of shape (n_samples, n_classes)
         """
-        samples = self._read(X)
+        samples = surroundings(self._read(X), len(self.gamma_) - 1)
         layers = self.hidden_weights_, self.hidden_bias_, self.output_weights_, self.output_bias_
         weights = Weights(*(array.astype(np.float64) for array in (*layers, self.gamma_)))
         logits, _ = Network(samples, NumpyDevice(), np.float64).forward(weights, Masks())

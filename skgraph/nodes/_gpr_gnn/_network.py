@@ -1,6 +1,5 @@
 """The GPR-GNN network: its forward pass, its loss and its gradient."""
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,16 +38,13 @@ class Trace(NamedTuple):
     scores: Any
 
 
-def draw_mask(rng: np.random.Generator, shape: tuple[int, ...], rate: float) -> Mask:
+def draw_mask(
+    device: NumpyDevice, rng: np.random.Generator, shape: tuple[int, ...], rate: float
+) -> Mask:
     if rate == 0:
         return Mask()
-    size = math.prod(shape)
-    if rate == 0.5:  # The default needs one random bit for each entry, not sixteen.
-        bits = np.unpackbits(rng.bit_generator.random_raw(size // 64 + 1).view(np.uint8))
-        return Mask(bits[:size].view(bool).reshape(shape), 2.0)
-    draws = rng.bit_generator.random_raw(size // 4 + 1).view(np.uint16)[:size]
     dropped = int(rate * 2**16)
-    return Mask((draws >= dropped).reshape(shape), 2**16 / (2**16 - dropped))
+    return Mask(device.draw_kept(rng, shape, dropped), 2**16 / (2**16 - dropped))
 
 
 def _drop(array: Any, mask: Mask) -> Any:
@@ -75,15 +71,11 @@ class Network:
     def draw_masks(
         self, rng: np.random.Generator, weights: Weights, dropout: float, propagation: float
     ) -> Masks:
-        """Masks are drawn on the CPU, so that every device follows the same path."""
         n_hidden, n_classes = weights.output.shape
-        masks = (
-            draw_mask(rng, tuple(self._values.shape), dropout),
-            draw_mask(rng, (self.n_nodes, n_hidden), dropout),
-            draw_mask(rng, (self.n_nodes, n_classes), propagation),
-        )
         return Masks(
-            *(m if m.keep is True else Mask(self.device.put(m.keep), m.scale) for m in masks)
+            draw_mask(self.device, rng, tuple(self._values.shape), dropout),
+            draw_mask(self.device, rng, (self.n_nodes, n_hidden), dropout),
+            draw_mask(self.device, rng, (self.n_nodes, n_classes), propagation),
         )
 
     def _times_features(self, values: Any, dense: Any) -> Any:
