@@ -17,6 +17,7 @@ from skgraph.kernels import (
 from skgraph.nodes import (
     GCNRWClassifier,
     GPRGNNClassifier,
+    NeighborhoodFeatures,
     NodeFeatureTransformer,
     StackedGCNRWClassifier,
     StackedGCNRWRegressor,
@@ -29,6 +30,7 @@ __all__ = [
     "Graph",
     "KernelFeatures",
     "MCRWKernel",
+    "NeighborhoodFeatures",
     "NodeFeatureTransformer",
     "NodeSet",
     "RandomWalkKernel",

@@ -9,6 +9,7 @@ from sklearn.utils import check_consistent_length, column_or_1d
 
 from skgraph._checks import check_count, check_number, draw_seed
 from skgraph._typing import Array, Seed
+from skgraph.graph import refuse_other_order
 
 __all__ = ["ClassBalancedSplit"]
 
@@ -85,6 +86,7 @@ class ClassBalancedSplit(BaseCrossValidator):
         if y is None:
             raise ValueError("ClassBalancedSplit needs the classes y.")
         check_consistent_length(X, y)
+        refuse_other_order(X, y)
         _, codes, counts = np.unique(column_or_1d(y), return_inverse=True, return_counts=True)
         per_class = round(self.train_size * len(codes) / len(counts))
         n_validation = round(self.validation_size * len(codes))

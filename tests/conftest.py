@@ -14,7 +14,7 @@ from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
 from skgraph.cli import main
-from skgraph.datasets import _nodes, _tu, fetch_nodes, load_tu
+from skgraph.datasets import _files, _nodes, _tu, fetch_nodes, load_tu
 
 os.environ["MPLBACKEND"] = "Agg"
 # The first example of a property may compile a loop, so none has a deadline.
@@ -31,6 +31,7 @@ def _one_blas_thread():
 
 @pytest.fixture(autouse=True)
 def _no_real_downloads(monkeypatch, tmp_path):
+    monkeypatch.setattr(_files, "RETRY_DELAYS", (0, 0))
     monkeypatch.setattr(_tu, "TU_URL", (tmp_path / "offline").as_uri())
     monkeypatch.setattr(_nodes, "GITHUB_URL", (tmp_path / "offline").as_uri())
 

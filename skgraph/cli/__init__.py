@@ -26,5 +26,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         _say("error", str(error) or type(error).__name__)
         return BAD_INPUT
     except KeyboardInterrupt:
-        _say("interrupted", "the results that were written are complete.")
+        _say(
+            "interrupted",
+            "the results that were written are complete, and the same command resumes.",
+        )
         return INTERRUPTED

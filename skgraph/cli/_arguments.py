@@ -13,6 +13,7 @@ from skgraph.cli._options import (
     SEED,
     SWITCH,
     WHOLE,
+    WORKERS,
     Number,
     Parser,
 )
@@ -59,7 +60,7 @@ def _kernel_flags(
     add("degree-labels", labels, "join degrees to the node labels", **SWITCH)
     add("wl-iterations", 0, "Weisfeiler-Lehman rounds", type=WHOLE)
     add("seed", 42, "seeds boundaries, estimators, subsets and folds", type=SEED)
-    add("n-jobs", None, "threads for each Gram; -1 is all", type=Number(int, -1))
+    add("n-jobs", None, "threads for each Gram; -1 is all", type=WORKERS)
     add("fail-fast", False, "stop at the first method that fails")
 
     add = parser.section("exact solvers")
@@ -180,20 +181,15 @@ def build_parser() -> Parser:
     _kernel_flags(parser, **FOR_LEARNING)
     _output_flags(parser, "regress", one_file=False, grams=True)
 
-    parser = command("nodes", "Measure the published tables of GCN-RW and GPR-GNN.")
+    parser = command("nodes", "Measure the tables of GCN-RW, GPR-GNN and the stack.")
     add = parser.section("tables")
-    add("tables", list(TABLES), "which tables", choices=list(TABLES), metavar="NAME")
-    names = list(TABLES["gpr_gnn"])
-    add(
-        "datasets",
-        [n for n in names if n != "pubmed"],
-        "these, and pubmed",
-        choices=names,
-        metavar="NAME",
-    )
+    add("tables", ["gcn_rw", "gpr_gnn"], "these, and stack", choices=list(TABLES), metavar="NAME")
+    names = list(dict.fromkeys(name for table in TABLES.values() for name in table))
+    text = f"any of {', '.join(names)} (default: those of the tables, but pubmed)"
+    add("datasets", None, text, choices=names, metavar="NAME", nargs="+")
     add("data-home", None, "the data folder (default: $SKGRAPH_DATA)", type=Path)
-    add("n-splits", None, "splits (default: 5, 10 or 20, by table and set)", type=COUNT)
+    add("n-splits", None, "splits (default: 3 to 20, by table and set)", type=COUNT)
     add("seed", 0, "seeds splits and models", type=SEED)
-    add("n-jobs", None, "splits to run at once; -1 is all cores", type=Number(int, -1))
+    add("n-jobs", None, "splits to run at once; -1 is all cores", type=WORKERS)
     _output_flags(parser, "nodes", one_file=True, grams=False)
     return root

@@ -1,12 +1,14 @@
 """Each command: check every input, run the experiment, then print and save."""
 
 import pickle
+import sys
 import time
 import warnings
 from argparse import Namespace
 from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,16 +16,19 @@ from tqdm import tqdm
 
 from skgraph._typing import Array, Record
 from skgraph.cli import _figures, _tables
-from skgraph.cli._output import Output, write_whole
+from skgraph.cli._files import write_whole
+from skgraph.cli._output import Output
 from skgraph.datasets import fetch_nodes, make_graphs
-from skgraph.experiments import TABLES, Settings, compare, measure_budget, run_demo, run_nodes, tu
+from skgraph.experiments import TABLES, Settings, compare, measure_budget, node_rows, run_demo, tu
 
 
 def _settings(arguments: Namespace) -> Settings:
     if arguments.kind == "geom" and arguments.lambda_mode == "fixed" and arguments.lmbd >= 1:
         raise ValueError(f"--lmbd must be below 1 for --kind geom; got {arguments.lmbd:g}.")
     names = [field.name for field in fields(Settings) if field.name != "progress"]
-    return Settings(**{name: getattr(arguments, name) for name in names}, progress=True)
+    return Settings(
+        **{name: getattr(arguments, name) for name in names}, progress=sys.stderr.isatty()
+    )
 
 
 def _exit_code(results: Iterable[Record]) -> int:
@@ -63,7 +68,7 @@ def synthetic(arguments: Namespace) -> int:
         write_whole(grams_path, partial(pickle.dump, grams))
     output.write_results(path, timing | result)
     print(f"{_tables.format_methods(arguments.graph_type, result)}\nResults: {path}")
-    output.draw(_figures.error_against_time, {arguments.graph_type: result})
+    output.finish(_figures.error_against_time, {arguments.graph_type: result})
     return _exit_code([result])
 
 
@@ -71,15 +76,14 @@ def budget(arguments: Namespace) -> int:
     settings, output = _settings(arguments), Output(arguments)
     path, results = output.claim_results(arguments.seed), []
     for graphs, timing in [_generate(arguments, size) for size in sorted(set(arguments.n_nodes))]:
-        results.append(
-            timing | measure_budget(graphs, settings.fitted_to(graphs), arguments.n_repeats)
-        )
+        measure = partial(measure_budget, graphs, settings.fitted_to(graphs), arguments.n_repeats)
+        results.append(timing | output.checkpoint.row(str(graphs[0].n_nodes), measure))
         output.write_results(path, {"sizes": results})
         print(f"{_tables.format_methods(arguments.graph_type, results[-1])}\n", flush=True)
         if arguments.fail_fast and _exit_code(results):
             break
     print(f"Results: {path}")
-    output.draw(_figures.growth, results)
+    output.finish(_figures.growth, results)
     return _exit_code(results)
 
 
@@ -99,6 +103,15 @@ def _run_on_tu(
         for seed, name in enumerate(arguments.datasets, arguments.seed)
     ]
     paths = [output.claim_results(task.settings.seed, task.name) for task in tasks]
+
+    def run_and_save(task: tu.Task, path: Path) -> Record:
+        result, grams = run(task)
+        for method, gram in grams.items() if arguments.save_grams else ():
+            arrays: Record = {"raw": gram, "indices": task.indices, "y": task.y}
+            save = partial(np.savez_compressed, **arrays)
+            write_whole(path.with_name(f"{path.stem}_{method}.npz"), save)
+        return result
+
     results = {}
     for task, path in zip(tasks, paths, strict=True):
         for wanted, kind in (("labeled", "edge"), ("node_labels", "node")):
@@ -106,18 +119,14 @@ def _run_on_tu(
                 warnings.warn(
                     f"{task.name} has no {kind} labels, so it runs without.", stacklevel=1
                 )
-        result, grams = run(task)
-        results[task.name] = result
-        for method, gram in grams.items() if arguments.save_grams else ():
-            arrays: Record = {"raw": gram, "indices": task.indices, "y": task.y}
-            write_whole(
-                path.with_name(f"{path.stem}_{method}.npz"), partial(np.savez_compressed, **arrays)
-            )
+        # The data are part of the key, since a user may mend the files between two tries.
+        key = f"{task.name} {task.content_hash()}"
+        result = results[task.name] = output.checkpoint.row(key, partial(run_and_save, task, path))
         output.write_results(path, task.describe() | result)
         print(f"{_tables.format_methods(task.name, result)}\nResults: {path}\n", flush=True)
         if arguments.fail_fast and _exit_code([result]):
             break
-    output.draw(draw, results)
+    output.finish(draw, results)
     return _exit_code(results.values())
 
 
@@ -146,24 +155,31 @@ def regress(arguments: Namespace) -> int:
 
 def nodes(arguments: Namespace) -> int:
     tables = [table for table in TABLES if table in arguments.tables]
-    names = list(dict.fromkeys(arguments.datasets))
+    if arguments.datasets is None:
+        arguments.datasets = [n for table in tables for n in TABLES[table] if n != "pubmed"]
+    names = arguments.datasets = list(dict.fromkeys(arguments.datasets))
     work = [(table, name) for table in tables for name in names if name in TABLES[table]]
     if not work:
         raise ValueError(f"That table has only {', '.join(TABLES[tables[0]])}; name one of them.")
+    if unused := [name for name in names if all(name != used for _, used in work)]:
+        warnings.warn(f"No chosen table has {', '.join(unused)}; see --tables.", stacklevel=1)
     output = Output(arguments)
     data = {
         name: fetch_nodes(name, data_home=arguments.data_home)
         for name in dict.fromkeys(n for _, n in work)
     }
-    path, results = output.claim_results(arguments.seed), {}
+    path = output.claim_results(arguments.seed)
+    results: dict[str, list[Record]] = {}
     options = {name: getattr(arguments, name) for name in ("n_splits", "seed", "n_jobs")}
     for table, name in work:
-        rows = run_nodes(table, name, data[name], **options, progress=True)
-        results[f"{name}, {table.upper().replace('_', '-')} table"] = rows
-        output.write_results(path, {"rows": [row for rows in results.values() for row in rows]})
+        rows = results[f"{name}, {table.upper().replace('_', '-')} table"] = []
+        jobs = node_rows(table, name, data[name], **options, progress=sys.stderr.isatty())
+        for number, measure in enumerate(jobs):
+            rows.append(output.checkpoint.row(f"{table} {name} {number}", measure))
+            output.write_results(path, {"rows": [row for part in results.values() for row in part]})
         print(f"{_tables.format_table(rows, _tables.NODES)}\n", flush=True)
     print(f"Results: {path}")
-    output.draw(_figures.node_accuracies, results)
+    output.finish(_figures.node_accuracies, results)
     return 0
 
 

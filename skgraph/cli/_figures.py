@@ -92,7 +92,7 @@ def node_accuracies(figure: Any, results: dict[str, list[Record]]) -> None:
         published = [row["published"] or np.nan for row in rows]
         ax.plot(published, places, "x", color="C3", markersize=8, label="Published")
         names = [f"{row['model']}\n{row['protocol']}" for row in rows]
-        ax.set(title=title, xlabel="Accuracy %", ylim=(len(rows) - 0.5, -0.5))
+        ax.set(title=title, xlabel=f"{rows[0]['scoring']} %", ylim=(len(rows) - 0.5, -0.5))
         ax.set_yticks(places, names, fontsize="small")
         ax.grid(axis="x", alpha=0.3)
     _legend(figure)

@@ -63,3 +63,15 @@ POSITIVE, FRACTION = Number(float, 0, ends="()"), Number(float, 0, 1, "()")
 # Seeds count upwards for data sets and repeats, and numpy takes them below 2³².
 SEED = Number(int, 0, 2**32 - 2**20)
 SWITCH = {"type": int, "choices": [0, 1], "nargs": "?", "const": 1}
+
+
+class Workers(Number):
+    """An argument type for a number of workers, where -1 is all cores."""
+
+    def __call__(self, text: str) -> Any:
+        if (value := super().__call__(text)) == 0:
+            raise argparse.ArgumentTypeError("expected 1 or more, or -1 for all cores, got '0'")
+        return value
+
+
+WORKERS = Workers(int, -1)

@@ -1,6 +1,5 @@
-"""Result files: their names, their provenance, and writing them whole or not at all."""
+"""Result files: their names and their provenance."""
 
-import hashlib
 import json
 import os
 import platform
@@ -8,25 +7,20 @@ import re
 import tempfile
 from argparse import Namespace
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from skgraph._checks import import_optional
 from skgraph._typing import Record
 from skgraph._version import __version__
+from skgraph.cli._checkpoint import Checkpoint
+from skgraph.cli._files import source_hash, write_whole
 
 FORMAT_VERSION = 1
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "networkx", "numba", "joblib")
 PLOT_FORMATS = ("png", "pdf", "svg")
-
-
-def source_hash() -> str:
-    package, digest = Path(__file__).parents[1], hashlib.sha256()
-    for path in sorted(package.rglob("*.py")):
-        digest.update(path.relative_to(package).as_posix().encode() + path.read_bytes())
-    return digest.hexdigest()
 
 
 def provenance(arguments: Namespace, started: datetime) -> Record:
@@ -41,16 +35,6 @@ def provenance(arguments: Namespace, started: datetime) -> Record:
     }
 
 
-def write_whole(path: Path, write: Callable[[BinaryIO], Any]) -> None:
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as file:
-            write(file)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
 class Output:
     """The files of one run. Claim each before the work, so that a bad path fails at once."""
 
@@ -59,7 +43,8 @@ class Output:
             raise ValueError(
                 "--experiment-name must be a plain name; use --output-dir for a folder."
             )
-        self._arguments, self._started = arguments, datetime.now(UTC)
+        self.checkpoint = Checkpoint(arguments)
+        self._arguments, self._started = arguments, self.checkpoint.started
         self._provenance = provenance(arguments, self._started)
         self._claimed: set[Path] = set()
         if arguments.plot is not None:
@@ -68,12 +53,13 @@ class Output:
                 raise ValueError(f"--plot must end in .png, .pdf or .svg; got {arguments.plot}.")
             self.claim(arguments.plot)
 
-    def claim(self, path: Path) -> Path:
+    def claim(self, path: Path, is_ours: bool = False) -> Path:
+        """`is_ours` means that an earlier try of this run may have written it."""
         if path.is_dir() or path.resolve() in self._claimed:
             raise ValueError(
                 f"{path} is a folder, or another output of this run; name another file."
             )
-        if path.exists() and not self._arguments.overwrite:
+        if path.exists() and not (self._arguments.overwrite or is_ours):
             raise FileExistsError(f"{path} exists. Name another file, or pass --overwrite.")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -86,16 +72,16 @@ class Output:
     def claim_results(self, seed: int, dataset: str = "") -> Path:
         arguments = self._arguments
         name = f"{arguments.experiment_name}_seed{seed}_{self._started:%Y%m%dT%H%M%S%fZ}.json"
-        return self.claim(
-            getattr(arguments, "output", None) or arguments.output_dir / dataset / name
-        )
+        path = getattr(arguments, "output", None) or arguments.output_dir / dataset / name
+        return self.claim(path, is_ours=self.checkpoint.is_resumed)
 
     def write_results(self, path: Path, result: Record) -> None:
         text = json.dumps(self._provenance | result, indent=2, default=os.fspath, allow_nan=False)
         write_whole(path, lambda file: file.write(f"{text}\n".encode()))
 
-    def draw(self, draw: Callable[[Any, Any], None], results: Any) -> None:
-        """Let `draw` fill a figure from the results, if one was asked for."""
+    def finish(self, draw: Callable[[Any, Any], None], results: Any) -> None:
+        """End the run. `draw` fills a figure from the results, if one was asked for."""
+        self.checkpoint.finish()
         if (path := self._arguments.plot) is not None:
             figure = import_optional("matplotlib.figure", "plot", "--plot").Figure(
                 layout="constrained"

@@ -57,6 +57,7 @@ NODES = [
     Column("Data set", "dataset"),
     Column("Split", "protocol"),
     Column("Model", "model"),
+    Column("Score", "scoring"),
     Column("Mean %", "mean", ".2f"),
     Column("95% interval +/-", "half_interval_95", ".2f"),
     Column("Published %", "published", ".2f"),

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from urllib.parse import quote
 from zipfile import is_zipfile
 
 import numpy as np
@@ -10,7 +11,7 @@ from sklearn.utils import Bunch
 from skgraph._typing import Array
 from skgraph.datasets._files import PathLike, data_folder, ensure_file
 from skgraph.datasets._tu_files import Table, read_tables
-from skgraph.graph import Arcs, Graph, build_arcs, encode_rows, graph_array
+from skgraph.graph import Arcs, Graph, build_arcs, graph_array
 
 TU_URL = "https://www.chrsmrrs.com/graphkerneldatasets"
 
@@ -46,7 +47,7 @@ def fetch_tu(
     folder = data_folder(data_home) / "tu"
     if (folder / name).is_dir():
         return load_tu(folder / name)
-    path, url = folder / f"{name}.zip", f"{TU_URL}/{name}.zip"
+    path, url = folder / f"{name}.zip", f"{TU_URL}/{quote(name)}.zip"
     # The collection publishes no checksums, and a proxy may answer with a web page.
     if not path.exists() and not is_zipfile(ensure_file(path, url, None, download_if_missing)):
         path.unlink()
@@ -55,7 +56,7 @@ def fetch_tu(
 
 
 def check_tu_name(name: str) -> None:
-    if not isinstance(name, str) or not re.fullmatch(r"\w[\w.+-]*", name) or name.endswith(".zip"):
+    if not isinstance(name, str) or not re.fullmatch(r"\w[^/\\:]*(?<!\.zip)", name):
         raise ValueError(f"{name!r} is not a data set name such as 'MUTAG'; load_tu reads a path.")
 
 
@@ -104,7 +105,7 @@ def load_tu(path: PathLike) -> Bunch:
     labels = features = None
     if "node_labels" in tables:
         table = tables["node_labels"].expect_rows(len(owners), "nodes")
-        labels = encode_rows(table.integers()[order])
+        labels = table.labels().take(order)
     if "node_attributes" in tables:
         features = tables["node_attributes"].expect_rows(len(owners), "nodes").values[order]
     graphs = [
@@ -147,8 +148,8 @@ def _all_arcs(tables: dict[str, Table], owners: Array, positions: Array) -> Arcs
     lone = np.flatnonzero(listed[listed.searchsorted(reverse)] != reverse)
     labels = None
     if "edge_labels" in tables:
-        rows = tables["edge_labels"].expect_rows(len(edges), f"lines of {table.name}").integers()
-        labels = encode_rows(np.concatenate([rows, rows[lone]]))
+        rows = tables["edge_labels"].expect_rows(len(edges), f"lines of {table.name}").labels()
+        labels = rows.take(np.r_[np.arange(len(edges)), lone])
     sources, targets = np.r_[sources, targets[lone]], np.r_[targets, sources[lone]]
     return build_arcs(n_nodes, sources, targets, None, labels, add_repeats=False)
 

@@ -4,7 +4,7 @@ from skgraph.experiments import tu
 from skgraph.experiments.comparison import compare, measure_budget
 from skgraph.experiments.demo import run_demo
 from skgraph.experiments.methods import ESTIMATORS, LARGE_GRAPH, METHODS, PROFILE, SOLVERS, Settings
-from skgraph.experiments.nodes import TABLES, run_nodes
+from skgraph.experiments.nodes import TABLES, node_rows
 
 __all__ = [
     "ESTIMATORS",
@@ -16,7 +16,7 @@ __all__ = [
     "Settings",
     "compare",
     "measure_budget",
+    "node_rows",
     "run_demo",
-    "run_nodes",
     "tu",
 ]

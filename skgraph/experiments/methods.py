@@ -1,7 +1,6 @@
 """The named methods of the kernel experiments: their estimators, budgets and timed runs."""
 
 import math
-import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -180,8 +179,8 @@ def run_methods(
             records[method] = {"status": "skipped", "reason": reason}
             continue
         kernel = make_kernel(method, settings)
-        # A second bar would garble a log file, and add to times of milliseconds.
-        kernel.set_params(verbose=settings.progress and sys.stderr.isatty() and len(graphs) > 20)
+        # A second bar would add to times of milliseconds.
+        kernel.set_params(verbose=settings.progress and len(graphs) > 20)
         record = records[method] = {"status": "ok", "budget": budget_of(method, settings)}
         try:
             start = time.perf_counter()

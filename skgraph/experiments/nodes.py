@@ -1,13 +1,15 @@
-"""The published tables of GCN-RW and GPR-GNN, measured beside their published figures."""
+"""The tables of GCN-RW, GPR-GNN and the stack, measured beside their published figures."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import stats
 from sklearn.base import clone
-from sklearn.model_selection import StratifiedShuffleSplit
+from sklearn.metrics import get_scorer
+from sklearn.model_selection import ShuffleSplit, StratifiedShuffleSplit
 from sklearn.preprocessing import Normalizer
 from sklearn.utils import Bunch
 from sklearn.utils.parallel import Parallel, delayed
@@ -16,15 +18,22 @@ from tqdm import tqdm
 from skgraph._typing import Array, Record
 from skgraph.graph import NodeSet
 from skgraph.model_selection import ClassBalancedSplit
-from skgraph.nodes import GCNRWClassifier, GPRGNNClassifier, NodeFeatureTransformer
+from skgraph.nodes import (
+    GCNRWClassifier,
+    GPRGNNClassifier,
+    NodeFeatureTransformer,
+    StackedGCNRWClassifier,
+    StackedGCNRWRegressor,
+)
 
 
 class Published(NamedTuple):
-    accuracy: float
+    accuracy: float | None
     n_splits: int
     train_size: float
     validation_size: float
     parameters: dict[str, Any]
+    scoring: str = "accuracy"
 
 
 def _gpr_gnn(
@@ -38,6 +47,13 @@ def _gpr_gnn(
     return Published(
         accuracy, n_splits, *sizes, {"learning_rate": rate, "init_alpha": alpha, **other}
     )
+
+
+def _stack(
+    tuned: float | None, n_splits: int, scoring: str = "accuracy", train_size: float = 0.6
+) -> Published:
+    """`tuned` is the published score of a tuned GNN."""
+    return Published(tuned, n_splits, train_size, 0, {}, scoring)
 
 
 SPARSE, DENSE = (0.025, 0.025), (0.6, 0.2)
@@ -57,6 +73,20 @@ TABLES = {
         "squirrel": _gpr_gnn(49.93, 10, DENSE, 0.05, 0.0, weight_decay=0, propagation_dropout=0.7),
         "computers": _gpr_gnn(82.90, 10, SPARSE, 0.05, 0.5, weight_decay=0),
         "photo": _gpr_gnn(91.93, 10, SPARSE, 0.01, 0.5, weight_decay=0),
+    },
+    "stack": {
+        "cora": _stack(None, 3),
+        "citeseer": _stack(None, 3),
+        "wisconsin": _stack(None, 10),
+        "actor": _stack(None, 3),
+        "chameleon-filtered": _stack(46.3, 10),
+        "squirrel-filtered": _stack(45.0, 10),
+        "minesweeper": _stack(97.9, 10, "roc_auc"),
+        "tolokers": _stack(85.9, 10, "roc_auc"),
+        "photo": _stack(96.8, 3),
+        "computers": _stack(94.0, 3),
+        "lastfm": _stack(None, 3, train_size=0.05),
+        "wikipedia-chameleon": _stack(None, 3, "r2"),
     },
 }
 
@@ -89,7 +119,7 @@ def _gcn_rw_rows(data: Bunch, published: Published, seed: int) -> Iterator[Row]:
 
 
 def _gpr_gnn_rows(data: Bunch, published: Published, seed: int) -> Iterator[Row]:
-    accuracy, n_splits, train_size, validation_size, parameters = published
+    accuracy, n_splits, train_size, validation_size, parameters, _ = published
     splitter = ClassBalancedSplit(
         n_splits, train_size=train_size, validation_size=validation_size, random_state=seed
     )
@@ -100,13 +130,6 @@ def _gpr_gnn_rows(data: Bunch, published: Published, seed: int) -> Iterator[Row]
     yield Row("GCN-RW", GCNRWClassifier(), protocol, [(a, None, c) for a, _, c in splits])
 
 
-def _accuracy(estimator: Any, X: NodeSet, y: Array, split: Any, seed: int) -> float:
-    train, validation, test = split
-    extra = {} if validation is None else {"X_val": X[validation], "y_val": y[validation]}
-    model = clone(estimator).set_params(random_state=seed).fit(X[train], y[train], **extra)
-    return 100 * model.score(X[test], y[test])
-
-
 def half_interval(scores: list[float]) -> float | None:
     """Half the width of Student's 95% confidence interval for the mean."""
     if len(scores) < 2:
@@ -114,7 +137,35 @@ def half_interval(scores: list[float]) -> float | None:
     return float(stats.t.ppf(0.975, len(scores) - 1) * stats.sem(scores))
 
 
-def run_nodes(
+def _stack_rows(data: Bunch, published: Published, seed: int) -> Iterator[Row]:
+    """The published splits where there are some. Validation labels stay unused."""
+    splits: list[tuple[Array, Array | None, Array]]
+    if "train_index" in data:
+        protocol, splits = (
+            "public",
+            [(data.train_index, None, data.test_index)] * published.n_splits,
+        )
+    elif "train_masks" in data:
+        masks = list(zip(data.train_masks, data.test_masks, strict=True))[: published.n_splits]
+        protocol, splits = "published", [(a.nonzero()[0], None, b.nonzero()[0]) for a, b in masks]
+    else:
+        splitter = ShuffleSplit(
+            published.n_splits, train_size=published.train_size, random_state=seed
+        )
+        protocol = f"random {published.train_size:.0%}"
+        splits = [(train, None, test) for train, test in splitter.split(data.target)]
+    stack = StackedGCNRWRegressor if published.scoring == "r2" else StackedGCNRWClassifier
+    yield Row("Stacked GCN-RW", stack(), protocol, splits, published.accuracy)
+
+
+def _score(row: Row, scoring: str, X: NodeSet, y: Array, index: int, seed: int) -> float:
+    train, validation, test = row.splits[index]
+    extra = {} if validation is None else {"X_val": X[validation], "y_val": y[validation]}
+    model = clone(row.estimator).set_params(random_state=seed).fit(X[train], y[train], **extra)
+    return 100 * float(get_scorer(scoring)(model, X[test], y[test]))
+
+
+def node_rows(
     table: str,
     name: str,
     data: Bunch,
@@ -123,34 +174,38 @@ def run_nodes(
     seed: int = 0,
     n_jobs: int | None = None,
     progress: bool = False,
-) -> list[Record]:
-    """The rows of one data set in one table. Split i trains with the seed `seed` + i."""
+) -> list[Callable[[], Record]]:
+    """For each row of one data set in one table, the function that measures it.
+
+    Split i trains with the seed `seed` + i.
+    """
     published = TABLES[table][name]
     published = published._replace(n_splits=n_splits or published.n_splits)
-    X, rows = data.nodes, _gcn_rw_rows
+    X = data.nodes
     if table == "gpr_gnn":
-        X, rows = NodeFeatureTransformer(Normalizer("l1")).fit_transform(X), _gpr_gnn_rows
-    records = []
-    for row in rows(data, published, seed):
+        X = NodeFeatureTransformer(Normalizer("l1")).fit_transform(X)
+
+    def measure(row: Row) -> Record:
         start = time.perf_counter()
         results = Parallel(n_jobs, return_as="generator")(
-            delayed(_accuracy)(row.estimator, X, data.target, split, seed + index)
-            for index, split in enumerate(row.splits)
+            delayed(_score)(row, published.scoring, X, data.target, index, seed + index)
+            for index in range(len(row.splits))
         )
         title = f"{name}: {row.model}"
         scores = list(tqdm(results, title, len(row.splits), leave=False, disable=not progress))
-        records.append(
-            {
-                "table": table,
-                "dataset": name,
-                "model": row.model,
-                "protocol": row.protocol,
-                "parameters": row.estimator.get_params(),
-                "accuracies": scores,
-                "mean": float(np.mean(scores)),
-                "half_interval_95": half_interval(scores),
-                "published": row.published,
-                "seconds": time.perf_counter() - start,
-            }
-        )
-    return records
+        return {
+            "table": table,
+            "dataset": name,
+            "model": row.model,
+            "protocol": row.protocol,
+            "scoring": published.scoring,
+            "parameters": row.estimator.get_params(),
+            "accuracies": scores,
+            "mean": float(np.mean(scores)),
+            "half_interval_95": half_interval(scores),
+            "published": row.published,
+            "seconds": time.perf_counter() - start,
+        }
+
+    rows = {"gcn_rw": _gcn_rw_rows, "gpr_gnn": _gpr_gnn_rows, "stack": _stack_rows}[table]
+    return [partial(measure, row) for row in rows(data, published, seed)]

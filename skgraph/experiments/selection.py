@@ -1,5 +1,6 @@
 """Finding a TU data set, and choosing the graphs of an experiment from it."""
 
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -35,8 +36,12 @@ def select_graphs(
     """The positions of at most `max_graphs` graphs, of at most `max_nodes` nodes each."""
     sizes = np.array([graph.n_nodes for graph in data.graphs])
     if not sizes.all():
-        raise ValueError(f"Graph {sizes.argmin() + 1} has no nodes; remove it from the files.")
-    eligible = np.flatnonzero(sizes <= (max_nodes or np.inf))
+        warnings.warn(
+            f"{(sizes == 0).sum()} graphs have no nodes, graph {sizes.argmin() + 1} first, and are "
+            "left out. The result file lists the others as `indices`.",
+            stacklevel=2,
+        )
+    eligible = np.flatnonzero((sizes > 0) & (sizes <= (max_nodes or np.inf)))
     if not len(eligible):
         raise ValueError(f"No graph has at most {max_nodes} nodes; raise --max-nodes-per-graph.")
     eligible = np.random.default_rng(seed).permutation(eligible)

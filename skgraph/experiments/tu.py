@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import joblib
 import numpy as np
 
 from skgraph._typing import Array, Record
@@ -21,6 +22,9 @@ class Task(NamedTuple):
     indices: Array
     settings: Settings
     seconds: float
+
+    def content_hash(self) -> str:
+        return joblib.hash([self.y, *((hash(graph), graph.node_features) for graph in self.graphs)])
 
     def describe(self) -> Record:
         return {

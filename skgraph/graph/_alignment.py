@@ -40,7 +40,8 @@ def match_rows(
 ) -> Array | None:
     """The row of a pandas `index` for each of `ids`, or None if rows go by position.
 
-    `known` holds all ids of the graph. Unless `are_names`, they are mere positions.
+    `known` holds all ids of the graph. Unless `are_names`, they are mere positions. The
+    last of `history` is the whole graph.
     """
     labels = index.tolist()
     if labels == ids or list(map(as_text, labels)) == list(map(as_text, ids)):
@@ -69,9 +70,15 @@ def match_rows(
             raise ValueError(f"The index of {name} repeats an id, and differs from X. {choice}")
         return np.array([rows[node] for node in ids], dtype=np.int64)
 
+    n_known = sum(label in known for label in labels)
+    if may_be_rows and (n_known < len(labels) or not are_names):
+        # Filtering a table leaves gaps in its row numbers, but keeps their order.
+        is_filtered = np.array_equal(np.argsort(labels), history[-1].rows.argsort())
+        if is_filtered or (n_known < len(labels) and not are_names):
+            return None
     # Row numbers of some other table may hit a few ids by chance.
     enough = len(labels) / 2 if may_be_rows else 0
-    if sum(label in known for label in labels) > enough:
+    if n_known > enough:
         absent = next(node for node in ids if node not in rows)
         raise ValueError(
             f"{name} is indexed by the nodes' ids, but has no row for node {absent!r}. In "

@@ -1,16 +1,19 @@
 """The canonical form of a graph's edges."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
 from skgraph._typing import Array
-from skgraph.graph._labels import Labels, encode_labels, no_labels
-from skgraph.graph._tables import is_pandas
+from skgraph.graph._labels import Labels, no_labels
 
 MAX_SIZE = np.iinfo(np.int32).max
+# For fewer arcs, making sparse matrices takes longer than a plain sort.
+FEW_ARCS = 2000
+# Two weights within this many rounding errors of each other are meant to be equal.
+ROUNDING_STEPS = 100
 
 
 class Arcs(NamedTuple):
@@ -38,16 +41,21 @@ class Arcs(NamedTuple):
             return False
         return bool(((np.diff(self.targets) == 0) & (np.diff(self.sources) == 0)).any())
 
-    def is_symmetric(self) -> bool:
-        sources = self.sources
-        # A stable sort by target leaves the reversed arcs in canonical order.
-        reverse = np.argsort(self.targets, kind="stable")
-        return (
-            np.array_equal(self.targets[reverse], sources)
-            and np.array_equal(sources[reverse], self.targets)
-            and np.array_equal(self.weights[reverse], self.weights)
+    def reverses(self) -> Array | None:
+        """Each arc's reverse with the same label, if every arc has one."""
+        sources, rows = self.sources, np.arange(len(self.targets), dtype=np.int32)
+        indptr, targets, reverse = _sort_arcs(self.n_nodes, self.targets, sources, rows)
+        if (
+            np.array_equal(indptr, self.indptr)
+            and np.array_equal(targets, self.targets)
             and np.array_equal(self.labels.keys[reverse], self.labels.keys)
-        )
+        ):
+            return reverse
+        return None
+
+    def is_symmetric(self) -> bool:
+        reverse = self.reverses()
+        return reverse is not None and np.array_equal(self.weights[reverse], self.weights)
 
 
 def build_arcs(
@@ -68,50 +76,96 @@ def build_arcs(
     """
     if max(n_nodes, len(sources) * (1 + mirror)) > MAX_SIZE:
         raise ValueError(f"A graph holds at most {MAX_SIZE:,} nodes and as many stored entries.")
-    sources, targets = np.asarray(sources, dtype=np.int64), np.asarray(targets, dtype=np.int64)
+    sources, targets = np.asarray(sources, dtype=np.int32), np.asarray(targets, dtype=np.int32)
     names = range(n_nodes) if ids is None else ids
-    labels = no_labels(len(sources)) if labels is None else labels
-    weights = _check_weights(weights, sources, targets, names)
+    weights = None if weights is None else _check_weights(weights, sources, targets, names)
+    is_labelled = labels is not None and labels.values is not None
 
+    # Each arc's row in the list that was given.
+    rows = np.arange(len(sources), dtype=np.int32)
     if mirror:
         # Mirrored arcs keep their order, so both directions add their repeats up alike.
-        sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
-        twice = np.flatnonzero(sources != targets)
-        origin = np.concatenate([np.arange(len(sources)), twice])
-        sources, targets = (
-            np.concatenate([sources, targets[twice]]),
-            np.concatenate([targets, sources[twice]]),
+        low, high = np.minimum(sources, targets), np.maximum(sources, targets)
+        twice = low != high
+        sources, targets = np.concatenate([low, high[twice]]), np.concatenate([high, low[twice]])
+        rows = np.concatenate([rows, rows[twice]])
+    if labels is not None and is_labelled:
+        order = labels.keys[rows].argsort(kind="stable")
+        sources, targets, rows = sources[order], targets[order], rows[order]
+    indptr, targets, rows = _sort_arcs(n_nodes, sources, targets, rows)
+    arcs = Arcs(
+        indptr,
+        targets,
+        np.ones(len(rows)) if weights is None else weights[rows],
+        labels.take(rows) if labels is not None and is_labelled else no_labels(len(rows)),
+    )
+    arcs = _merge_repeats(arcs, add_repeats, names)
+    if weights is None:
+        return arcs
+    arcs = arcs if arcs.weights.all() else _keep(arcs, arcs.weights > 0)
+    return arcs if mirror else _mend_rounding(arcs)
+
+
+def _sort_arcs(
+    n_nodes: int, sources: Array, targets: Array, rows: Array
+) -> tuple[Array, Array, Array]:
+    """A stable sort by source and then target: the bounds of each source, the targets, the rows."""
+    if len(rows) < FEW_ARCS:
+        order = np.lexsort((targets, sources))
+        indptr = sources[order].searchsorted(np.arange(n_nodes + 1)).astype(np.int32)
+        return indptr, targets[order], rows[order]
+    # scipy changes a matrix's layout by a counting sort, which keeps repeated entries.
+    listed = np.arange(len(rows) + 1, dtype=np.int32)
+    by_target = sp.csr_array((sources, targets, listed), (len(rows), n_nodes)).tocsc()
+    parts = rows[by_target.indices], by_target.data, by_target.indptr
+    by_source = sp.csc_array(parts, (n_nodes, n_nodes)).tocsr()
+    return by_source.indptr.astype(np.int32), by_source.indices.astype(np.int32), by_source.data
+
+
+def _keep(arcs: Arcs, kept: Array) -> Arcs:
+    indptr = arcs.indptr - np.flatnonzero(~kept).searchsorted(arcs.indptr).astype(np.int32)
+    return Arcs(indptr, arcs.targets[kept], arcs.weights[kept], arcs.labels.take(kept))
+
+
+def _merge_repeats(arcs: Arcs, add: bool, names: Sequence[Any]) -> Arcs:
+    indptr, targets, weights, labels = arcs
+    is_first = np.ones(len(targets) + 1, dtype=bool)
+    is_first[1:-1] = targets[1:] != targets[:-1]
+    if labels.values is not None:
+        is_first[1:-1] |= labels.keys[1:] != labels.keys[:-1]
+    is_first[indptr] = True
+    if is_first.all():
+        return arcs
+    merged = _keep(arcs, is_first[:-1])
+    if add:
+        return merged._replace(weights=np.add.reduceat(weights, np.flatnonzero(is_first[:-1])))
+    repeats = np.flatnonzero(~is_first)
+    if len(clashes := repeats[weights[repeats] != weights[repeats - 1]]):
+        at = clashes[0]
+        source, target = names[arcs.sources[at]], names[targets[at]]
+        raise ValueError(
+            f"Edge {source, target} is listed twice, with weights {weights[at - 1]:g} and "
+            f"{weights[at]:g}. Pass repeats='sum' to add them, or directed=True if they are its "
+            "two directions."
         )
-        weights, labels = weights[origin], labels.take(origin)
+    return merged
 
-    cells = sources * n_nodes + targets
-    if labels.values is None:
-        order = cells.argsort(kind="stable")
-    else:
-        order = np.lexsort((labels.keys, cells))
-    cells, keys, weights = cells[order], labels.keys[order], weights[order]
-    repeats = (cells[1:] == cells[:-1]) & (keys[1:] == keys[:-1])
-    if repeats.any():
-        first = np.flatnonzero(np.r_[True, ~repeats])
-        if not add_repeats and len(clash := np.flatnonzero(repeats & (np.diff(weights) != 0))):
-            at = clash[0]
-            raise ValueError(
-                f"Edge {names[sources[order[at]]], names[targets[order[at]]]} is listed twice, "
-                f"with weights {weights[at]:g} and {weights[at + 1]:g}. "
-                "Combine them, or pass directed=True if they are its two directions."
-            )
-        weights = np.add.reduceat(weights, first) if add_repeats else weights[first]
-        order = order[first]
-    if not weights.all():
-        order, weights = order[weights > 0], weights[weights > 0]
 
-    indptr = sources[order].searchsorted(np.arange(n_nodes + 1)).astype(np.int32)
-    return Arcs(indptr, targets[order].astype(np.int32), weights, labels.take(order))
+def _mend_rounding(arcs: Arcs) -> Arcs:
+    """Make weights symmetric that are so but for rounding, as correlations often are."""
+    weights = arcs.weights
+    if (weights == weights.round()).all() or (reverse := arcs.reverses()) is None:
+        return arcs
+    with np.errstate(over="ignore"):
+        precision = np.float32 if (weights == weights.astype(np.float32)).all() else np.float64
+    # A small difference of large numbers carries the error of those.
+    allowed = np.finfo(precision).eps * (ROUNDING_STEPS * weights + 4 * weights.max())
+    if (np.abs(weights - weights[reverse]) <= allowed).all():
+        return arcs._replace(weights=(weights + weights[reverse]) / 2)
+    return arcs
 
 
 def _check_weights(weights: Any, sources: Array, targets: Array, names: Sequence[Any]) -> Array:
-    if weights is None:
-        return np.ones(len(sources))
     try:
         values = np.asarray(weights, dtype=np.float64)
     except (TypeError, ValueError) as error:
@@ -129,44 +183,3 @@ def _check_weights(weights: Any, sources: Array, targets: Array, names: Sequence
             "must be finite and not negative: remove or rescale such edges."
         )
     return values
-
-
-def arcs_from_matrix(adjacency: Any, edge_labels: Mapping[Any, Any] | None = None) -> Arcs:
-    if is_pandas(adjacency) and adjacency.ndim == 2:
-        rows, columns = list(adjacency.index), list(adjacency.columns)
-        if rows != columns and set(rows) == set(columns):
-            adjacency = adjacency[rows]
-    if hasattr(adjacency, "is_multigraph"):
-        raise TypeError("Graph takes an adjacency matrix; use Graph.from_networkx for this.")
-    matrix: Any = adjacency if sp.issparse(adjacency) else np.asarray(adjacency)
-    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise ValueError(
-            f"An adjacency matrix must be square; got {type(adjacency).__name__} of shape "
-            f"{matrix.shape}. For a list of edges, use Graph.from_edges."
-        )
-    if matrix.dtype.kind not in "biufO":
-        raise ValueError(f"An adjacency matrix must hold real numbers; got {matrix.dtype}.")
-    if not isinstance(matrix, np.ndarray):
-        matrix = sp.csr_array(matrix, copy=True)
-        matrix.sum_duplicates()
-        entries = matrix.tocoo(copy=False)
-        arcs = build_arcs(matrix.shape[0], entries.row, entries.col, entries.data)
-    else:
-        sources, targets = np.nonzero(matrix != 0)
-        arcs = build_arcs(len(matrix), sources, targets, matrix[sources, targets])
-    return arcs if edge_labels is None else attach_labels(arcs, edge_labels, range(arcs.n_nodes))
-
-
-def attach_labels(arcs: Arcs, edge_labels: Mapping[Any, Any], ids: Sequence[Any]) -> Arcs:
-    """Label unlabelled arcs. Where all have a reverse, one direction's label serves both."""
-    if not isinstance(edge_labels, Mapping):
-        raise TypeError("edge_labels must be a dict from (i, j) pairs to labels.")
-    edges = [(ids[i], ids[j]) for i, j in zip(arcs.sources, arcs.targets, strict=True)]
-    known = set(edges)
-    for edge in edge_labels:
-        if edge not in known:
-            raise ValueError(f"edge_labels has a label for {edge!r}, which is not an edge.")
-    if all(edge[::-1] in known for edge in edges):
-        edge_labels = {edge[::-1]: label for edge, label in edge_labels.items()} | dict(edge_labels)
-    labels = encode_labels([edge_labels.get(edge) for edge in edges], "edge", edges)
-    return arcs._replace(labels=labels)

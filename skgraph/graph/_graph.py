@@ -9,21 +9,24 @@ import numpy as np
 import scipy.sparse as sp
 
 from skgraph._typing import Array, Matrix
-from skgraph.graph._arcs import Arcs, arcs_from_matrix
+from skgraph.graph._arcs import Arcs
 from skgraph.graph._convert import (
-    absent_attribute,
+    Attributes,
+    EdgeList,
+    Parts,
+    check_attributes,
     feature_attributes,
     is_networkx,
     read_edges,
-    read_features,
     read_grakel,
+    read_matrix,
     read_networkx,
     read_pyg,
     read_rdkit,
-    warn_of_unread_labels,
     write_grakel,
     write_networkx,
 )
+from skgraph.graph._frames import copy_frame, is_frame
 from skgraph.graph._labels import Labels, encode_labels, no_labels
 from skgraph.graph._node_set import NodeSet
 from skgraph.graph._numbers import numeric_features
@@ -33,7 +36,7 @@ from skgraph.graph._tables import (
     check_node_labels,
     features_equal,
     index_ids,
-    is_pandas,
+    name_rows,
 )
 
 PICKLE_FORMAT = 1
@@ -50,9 +53,10 @@ class Graph:
     ----------
     adjacency : array-like or sparse matrix of shape (n_nodes, n_nodes)
         Entry :math:`A_{ij} \\ge 0` is the weight of the edge from node i to node j.
-        Zero means no edge.
+        Zero means no edge. A DataFrame's index and columns name the nodes.
     node_features : array-like, sparse matrix or DataFrame of shape (n_nodes, n_features)
-        What the node classifiers read. With `node_ids`, a DataFrame is aligned by its index.
+        Numbers, or a table from pandas, polars or Arrow with any columns. Values may be
+        missing. With `node_ids`, a pandas index is matched with them.
     node_labels : sequence, dict or Series, default=None
         The categories that the kernels read, not the classes to predict: ints, strings or
         tuples of them. A dict or Series, by node id, may leave nodes out.
@@ -81,7 +85,13 @@ class Graph:
         node_ids: Iterable[Hashable] | None = None,
     ) -> None:
         # The package's own readers hand over arcs that are canonical already.
-        arcs = adjacency if type(adjacency) is Arcs else arcs_from_matrix(adjacency, edge_labels)
+        node_features, node_labels = (
+            name_rows(node_features, node_ids),
+            name_rows(node_labels, node_ids),
+        )
+        arcs = adjacency
+        if type(arcs) is not Arcs:
+            arcs, node_ids = read_matrix(adjacency, edge_labels, node_ids)
         ids = None if node_ids is None else check_ids(node_ids, arcs.n_nodes)
         labels = check_node_labels(node_labels, ids, arcs.n_nodes)
         self._store(arcs, labels, check_features(node_features, ids, arcs.n_nodes), ids)
@@ -95,6 +105,11 @@ class Graph:
         for array in arrays:
             if isinstance(array, np.ndarray):
                 array.setflags(write=False)
+
+    @classmethod
+    def _from_parts(cls, parts: Parts) -> "Graph":
+        arcs, features, labels, ids = parts
+        return cls(arcs, node_features=features, node_labels=labels, node_ids=ids)
 
     @classmethod
     def from_networkx(
@@ -126,42 +141,45 @@ class Graph:
         """
         if not is_networkx(g):
             raise TypeError(f"from_networkx takes a networkx graph; got {type(g).__name__}.")
-        if problem := absent_attribute([g], weight, node_label, edge_label):
-            raise ValueError(problem)
-        if names := feature_attributes(node_features):
-            node_features = read_features(g, names)
-        warn_of_unread_labels([g], node_label, in_use=names)
-        arcs, labels, ids = read_networkx(g, weight, node_label, edge_label)
-        return cls(arcs, node_features=node_features, node_labels=labels, node_ids=ids)
+        names = tuple(feature_attributes(node_features))
+        attributes = Attributes(weight, node_label, edge_label, names)
+        check_attributes([g], attributes)
+        parts = read_networkx(g, attributes)
+        return cls._from_parts(parts if names else parts._replace(features=node_features))
 
     @classmethod
     def from_edges(
         cls,
         edges: Any,
         *,
+        source: Hashable = None,
+        target: Hashable = None,
         node_ids: Iterable[Hashable] | None = None,
         weights: Any = None,
         edge_labels: Any = None,
         directed: bool = False,
+        repeats: str = "merge",
         node_features: Any = None,
         node_labels: Any = None,
     ) -> "Graph":
         """Read a list or table of edges.
 
-        An edge listed twice with one label, in either direction if undirected, is one edge.
-        Its weights must then agree.
-
         Parameters
         ----------
         edges : list, array or DataFrame of shape (n_edges, 2)
-            Pairs of node ids.
+            Pairs of node ids, or a wider table from pandas, polars or Arrow.
+        source, target : str, default=None
+            The columns of a wider table that hold the pairs.
         node_ids : sequence of hashable, default=None
             Every node, in order. By default the index of `node_features`, or else the
             order of first appearance in `edges`.
-        weights, edge_labels : sequence of length n_edges, default=None
-            One value for each row of `edges`.
+        weights, edge_labels : str or sequence of length n_edges, default=None
+            The name of a column, or one value for each row of `edges`.
         directed : bool, default=False
             Whether an edge leads only from its first node to its second.
+        repeats : {"merge", "sum", "count"}, default="merge"
+            Rows with the same ends and label, in either order if undirected, are one edge. Their
+            weights must agree, or are added, or their number is its weight.
         node_features, node_labels : default=None
             As for :class:`Graph`.
 
@@ -169,30 +187,53 @@ class Graph:
         -------
         Graph
         """
-        arcs, ids = read_edges(
-            edges, node_ids, weights, edge_labels, directed, node_features, node_labels
+        edge_list = EdgeList(edges, source, target, weights, edge_labels, directed, repeats)
+        node_features, node_labels = (
+            name_rows(node_features, node_ids),
+            name_rows(node_labels, node_ids),
         )
+        arcs, ids = read_edges(edge_list, node_ids, node_features, node_labels)
         return cls(arcs, node_features=node_features, node_labels=node_labels, node_ids=ids)
 
     @classmethod
-    def from_pyg(cls, data: Any) -> "Graph":
+    def from_pyg(
+        cls,
+        data: Any,
+        *,
+        weight: Hashable = "weight",
+        node_label: Hashable = "label",
+        edge_label: Hashable = "label",
+        node_features: Any = None,
+    ) -> "Graph":
         """Read a PyTorch Geometric ``Data`` object, but never its ``y``.
 
         Parameters
         ----------
         data : torch_geometric.data.Data
             ``x`` becomes the features and ``edge_weight`` the weights. One-hot or integer
-            rows of ``x`` and ``edge_attr`` also become labels.
+            rows of ``x`` and ``edge_attr`` also become labels. A ``Batch`` becomes one graph.
+        weight, node_label, edge_label : str or None
+            Another attribute to read in place of those, or None to ignore that part.
+        node_features : str or list of str, default=None
+            The attributes that hold the features, in place of ``x``.
 
         Returns
         -------
         Graph
         """
-        arcs, features, labels = read_pyg(data)
-        return cls(arcs, node_features=features, node_labels=labels)
+        if node_features is not None and not feature_attributes(node_features):
+            raise TypeError(
+                "node_features must name attributes; with_node_features takes a matrix."
+            )
+        names = tuple(feature_attributes(node_features))
+        attributes = Attributes(weight, node_label, edge_label, names)
+        check_attributes([data], attributes)
+        return cls._from_parts(read_pyg(data, attributes))
 
     @classmethod
-    def from_grakel(cls, item: Any) -> "Graph":
+    def from_grakel(
+        cls, item: Any, *, node_label: Hashable = "label", edge_label: Hashable = "label"
+    ) -> "Graph":
         """Read one item of a GraKeL data set.
 
         Parameters
@@ -200,13 +241,14 @@ class Graph:
         item : grakel.Graph or list
             ``[edges, node labels, edge labels]``, of which the labels are optional.
             Attribute vectors in place of node labels become features.
+        node_label, edge_label : "label" or None
+            None ignores those labels.
 
         Returns
         -------
         Graph
         """
-        arcs, features, labels, ids = read_grakel(item)
-        return cls(arcs, node_features=features, node_labels=labels, node_ids=ids)
+        return cls._from_parts(read_grakel(item, Attributes("weight", node_label, edge_label)))
 
     @classmethod
     def from_rdkit(cls, mol: Any) -> "Graph":
@@ -224,8 +266,7 @@ class Graph:
         -------
         Graph
         """
-        arcs, labels = read_rdkit(mol)
-        return cls(arcs, node_labels=labels)
+        return cls._from_parts(read_rdkit(mol))
 
     def to_networkx(self) -> Any:
         """Return a networkx graph with the attributes "weight", "label" and "features"."""
@@ -268,7 +309,7 @@ class Graph:
         """The features (an array, a ``csr_array`` or a DataFrame), or None."""
         if isinstance(self._features, sp.csr_array):
             return sp.csr_array(self._features)
-        return self._features.copy() if is_pandas(self._features) else self._features
+        return copy_frame(self._features) if is_frame(self._features) else self._features
 
     @property
     def node_labels(self) -> Array | None:

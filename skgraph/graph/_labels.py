@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skgraph._typing import Array
+from skgraph.graph._frames import as_list
 
 
 class Labels(NamedTuple):
@@ -71,7 +72,7 @@ def _label_key(label: Any) -> int:
 
 def encode_labels(labels: Any, owner: str, names: Sequence[Any] | None = None) -> Labels:
     """Encode a sequence of labels; errors call item i `owner` ``names[i]``."""
-    values = labels.tolist() if hasattr(labels, "tolist") else list(labels)
+    values = as_list(labels)
     for position, label in enumerate(values):
         if not (type(label) is int or type(label) is str or label is None):
             try:

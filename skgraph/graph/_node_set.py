@@ -7,8 +7,8 @@ import numpy as np
 
 from skgraph._typing import Array
 from skgraph.graph._alignment import Selection, has_shuffled_numbers, match_rows
-from skgraph.graph._names import is_numbering
-from skgraph.graph._tables import as_list, is_pandas, take_rows
+from skgraph.graph._frames import as_list, is_pandas, take_rows
+from skgraph.graph._names import are_integers, as_text, is_numbering
 
 if TYPE_CHECKING:
     from skgraph.graph._graph import Graph
@@ -117,7 +117,12 @@ class NodeSet:
         positions = self._graph._positions()
         found = np.array([positions.get(node, -1) for node in ids], dtype=np.int64)
         if len(absent := np.flatnonzero(~np.isin(found, self._indices))):
-            raise KeyError(f"Unknown id {ids[absent[0]]!r}: it is not among these nodes' `.ids`.")
+            node = ids[absent[0]]
+            twins = [
+                other for other in positions if other != node and as_text(other) == as_text(node)
+            ]
+            hint = f" The graph has {twins[0]!r}, of another type." if twins else ""
+            raise KeyError(f"Unknown id {node!r}: it is not among these nodes' `.ids`.{hint}")
         return found
 
     def __len__(self) -> int:
@@ -178,7 +183,9 @@ class _ById:
 def _is_mask(series: Any) -> bool:
     if series.dtype.kind == "b" and series.hasnans:
         raise ValueError("This mask has missing values. Decide them, as in `mask.fillna(False)`.")
-    return bool(series.dtype.kind == "b")
+    # A mask that was reindexed and then filled holds Python's booleans.
+    is_boxed = series.dtype == object and all(isinstance(value, bool) for value in series)
+    return bool(series.dtype.kind == "b" or is_boxed)
 
 
 def on_graph(nodes: NodeSet, graph: "Graph") -> NodeSet:
@@ -217,6 +224,13 @@ def in_order_of(X: Any, values: Any, name: str) -> Any:
 
 def refuse_other_order(X: Any, y: Any) -> None:
     """For a step that hands plain rows to another library, which pairs them with y by position."""
+    if is_pandas(X) and is_pandas(y) and not X.index.equals(y.index):
+        own, other = set(X.index), set(y.index)
+        if own == other or (own & other and not are_integers(own)):
+            raise ValueError(
+                "X and y have the same names in their indexes, but in another order, and would be "
+                "paired by position. Use y.loc[X.index], or y.to_numpy() if it already follows X."
+            )
     if _rows_for(X, y, "y") is not None:
         raise ValueError(
             "y is indexed by the nodes' ids, but in another order, and the next step would pair "

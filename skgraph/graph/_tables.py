@@ -1,30 +1,26 @@
 """Per-node data: ids, features and labels, checked and put in node order."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
 from skgraph._typing import Array, Matrix
+from skgraph.graph._frames import as_list, column_at, column_names, copy_frame, is_frame, is_pandas
 from skgraph.graph._labels import Labels, encode_labels, is_missing, no_labels, object_array
-
-
-def is_pandas(table: Any) -> bool:
-    return hasattr(table, "iloc")
-
-
-def as_list(items: Iterable[Any]) -> list[Any]:
-    """A list of plain Python values, from an array, a tensor, a Series or any iterable."""
-    return items.tolist() if hasattr(items, "tolist") else list(items)
-
-
-def take_rows(table: Any, rows: Array) -> Any:
-    return table.iloc[rows] if is_pandas(table) else table[rows]
+from skgraph.graph._names import as_text, is_numbering, refuse_twins
+from skgraph.graph._numbers import numeric_features
 
 
 def check_ids(node_ids: Iterable[Any], n_nodes: int) -> Array:
+    if (
+        isinstance(node_ids, np.ndarray)
+        and node_ids.dtype == np.int64
+        and node_ids.shape == (n_nodes,)
+    ) and np.diff(np.sort(node_ids)).all():
+        return node_ids.copy()
     ids = as_list(node_ids)
     if len(ids) != n_nodes:
         raise ValueError(f"node_ids has {len(ids)} entries; give one for each of {n_nodes} nodes.")
@@ -50,6 +46,7 @@ def find_ids(wanted: Iterable[Any], positions: Mapping[Any, int], name: str) -> 
     try:
         return np.array([positions[node] for node in as_list(wanted)], dtype=np.int64)
     except KeyError as error:
+        refuse_twins(positions, error.args, name)
         raise ValueError(
             f"{name} has the unknown node id {error.args[0]!r}. "
             "Add that node to the graph, or remove it there."
@@ -58,15 +55,33 @@ def find_ids(wanted: Iterable[Any], positions: Mapping[Any, int], name: str) -> 
 
 def _row_positions(table: Any, ids: Array | None, n_nodes: int, name: str) -> Array:
     """The node that each row of a pandas object describes."""
-    if ids is None and len(table) == n_nodes:
-        return np.arange(n_nodes)
-    index = as_list(table.index)
-    positions = index_ids(range(n_nodes) if ids is None else ids)
+    index, in_order = as_list(table.index), np.arange(n_nodes)
+    nodes = as_list(in_order if ids is None else ids)
+    if index == nodes:
+        return in_order
+    positions = index_ids(nodes)
     # pandas numbers the rows when nobody named them, and those numbers are not ids.
-    if index == list(range(n_nodes)) and not all(row in positions for row in index):
-        return np.arange(n_nodes)
+    is_unnamed = is_numbering(index) and not all(row in positions for row in index)
+    if len(index) == n_nodes and (ids is None or is_unnamed):
+        texts, own = list(map(as_text, index)), list(map(as_text, nodes))
+        if texts == own or set(texts) != set(own):
+            return in_order
+        if ids is not None:
+            refuse_twins(nodes, index, f"The index of {name}")
+        raise ValueError(
+            f"The index of {name} holds the nodes' numbers in another order, so it is unclear "
+            f"whether it names them. If so, pass {name}.sort_index(); if its rows already follow "
+            f"the nodes, {name}.reset_index(drop=True)."
+        )
     _refuse_duplicates(index, f"The index of {name}")
     return find_ids(index, positions, name)
+
+
+def name_rows(values: Any, node_ids: Any) -> Any:
+    """A pandas object that shares its index with the column of ids, indexed by those ids."""
+    if not (is_pandas(values) and is_pandas(node_ids) and values.index.equals(node_ids.index)):
+        return values
+    return values.set_axis(node_ids.to_numpy(), axis=0)
 
 
 def check_node_labels(labels: Any, ids: Array | None, n_nodes: int) -> Labels:
@@ -93,32 +108,34 @@ def check_node_labels(labels: Any, ids: Array | None, n_nodes: int) -> Labels:
 
 
 def check_features(features: Any, ids: Array | None, n_nodes: int) -> Any:
-    """A private copy of the features: a float array, a canonical CSR array or a DataFrame."""
+    """A private copy of the features: a float array, a canonical CSR array or a data frame."""
     if features is None:
         return None
-    names: Any = range(n_nodes) if ids is None else ids
     if is_pandas(features):
         features = features.to_frame() if features.ndim == 1 else features
-        if ids is not None:
+        if ids is not None or len(features) == n_nodes:
             rows = _row_positions(features, ids, n_nodes, "node_features")
-            if len(absent := np.setdiff1d(np.arange(n_nodes), rows)):
+            if ids is not None and len(absent := np.setdiff1d(np.arange(n_nodes), rows)):
                 raise ValueError(
                     f"node_features has no row for node {as_list(ids)[absent[0]]!r}; add one."
                 )
             features = features.iloc[rows.argsort()]
-        features = features.copy()
-    else:
-        features = _float_matrix(features)
-    if features.ndim != 2 or features.shape[0] != n_nodes:
+    features = copy_frame(features) if is_frame(features) else _float_matrix(features)
+    if len(features.shape) != 2 or features.shape[0] != n_nodes:
         raise ValueError(
             f"node_features has shape {features.shape}; it needs two axes, "
             f"and one row for each of the {n_nodes} nodes."
         )
-    _refuse_gaps(features, names)
+    numbers = features.select_dtypes("floating") if is_pandas(features) else features
+    if is_pandas(numbers) or not is_frame(numbers):
+        # Missing values are left for an imputer, but none mends an infinite one.
+        numeric_features(numbers, np.arange(n_nodes) if ids is None else ids, allow_missing=True)
     return features
 
 
 def _float_matrix(features: Any) -> Matrix:
+    if np.ma.isMaskedArray(features):
+        features = np.ma.filled(features.astype(np.float64), np.nan)
     features = features if sp.issparse(features) else np.asarray(features)
     if features.dtype.kind not in "biufO":
         raise ValueError(
@@ -134,29 +151,23 @@ def _float_matrix(features: Any) -> Matrix:
     return matrix.astype(dtype, copy=False)
 
 
-def _refuse_gaps(features: Any, names: Sequence[Any]) -> None:
-    if is_pandas(features):
-        gaps = features.isna() | features.isin([np.inf, -np.inf])
-        rows = np.flatnonzero(gaps.to_numpy(bool).any(axis=1))
-    elif isinstance(features, sp.csr_array):
-        entries = np.flatnonzero(~np.isfinite(features.data))
-        rows = features.indptr.searchsorted(entries, side="right") - 1
-    else:
-        rows = np.flatnonzero(~np.isfinite(features).all(axis=1))
-    if len(rows):
-        raise ValueError(
-            f"Node {as_list(names)[rows[0]]!r} has a NaN or infinite feature. "
-            "Fill such values before you build the graph, for example with SimpleImputer."
-        )
-
-
 def features_equal(first: Any, second: Any) -> bool:
+    """Missing values equal each other."""
     if first is None or second is None:
         return first is second
-    if first.shape != second.shape or is_pandas(first) != is_pandas(second):
+    if first.shape != second.shape or is_frame(first) != is_frame(second):
         return False
-    if is_pandas(first):
-        return list(first.columns) == list(second.columns) and np.array_equal(first, second)
+    if is_frame(first):
+        return column_names(first) == column_names(second) and all(
+            _cells(first, position) == _cells(second, position)
+            for position in range(first.shape[1])
+        )
     if sp.issparse(first) or sp.issparse(second):
-        return (sp.csr_array(first) - sp.csr_array(second)).count_nonzero() == 0
-    return np.array_equal(first, second)
+        a, b = sp.csr_array(first), sp.csr_array(second)
+        parts = (a.indptr, b.indptr), (a.indices, b.indices), (a.data, b.data)
+        return all(np.array_equal(x, y, equal_nan=True) for x, y in parts)
+    return np.array_equal(first, second, equal_nan=True)
+
+
+def _cells(table: Any, position: int) -> list[Any]:
+    return [None if is_missing(cell) else cell for cell in as_list(column_at(table, position))]

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from skgraph._checks import check_n_jobs, draw_seed, fresh_fit
 from skgraph._typing import Array, Seed
-from skgraph.graph import Attributes, Graph, as_graphs
+from skgraph.graph import Attributes, Graph, as_graphs, refuse_other_order
 from skgraph.kernels._common import Workers
 
 
@@ -41,8 +41,9 @@ class GraphReader(GraphTransformer):
     def _attributes(self) -> Attributes:
         return Attributes(self.weight, self.node_label, self.edge_label)
 
-    def _begin(self, X: Any) -> list[Graph]:
+    def _begin(self, X: Any, y: Any = None) -> list[Graph]:
         self._check_parameters()
+        refuse_other_order(X, y)
         graphs = self._read(X, fitting=True)
         self.seed_ = draw_seed(self.random_state)
         return graphs
@@ -90,7 +91,7 @@ class GraphKernel(GraphReader, metaclass=ABCMeta):
         self
         """
         with fresh_fit(self):
-            self._fit(self._begin(X))
+            self._fit(self._begin(X, y))
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Array:
@@ -108,7 +109,7 @@ class GraphKernel(GraphReader, metaclass=ABCMeta):
         ndarray of shape (n_graphs, n_graphs)
         """
         with fresh_fit(self):
-            return self._fit_gram(self._begin(X))
+            return self._fit_gram(self._begin(X, y))
 
     def transform(self, X: Any) -> Array:
         """Return the kernel between each of these graphs and each fitted one.

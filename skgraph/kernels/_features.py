@@ -59,7 +59,7 @@ class KernelFeatures(GraphTransformer):
         -------
         self
         """
-        self._fit(X)
+        self._fit(X, y)
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Matrix:
@@ -76,7 +76,7 @@ class KernelFeatures(GraphTransformer):
         -------
         ndarray or csr_array of shape (n_graphs, n_components)
         """
-        return self._fit(X)
+        return self._fit(X, y)
 
     def transform(self, X: Any) -> Matrix:
         """Return the features.
@@ -97,7 +97,7 @@ class KernelFeatures(GraphTransformer):
     def _n_features_out(self) -> int:
         return self.n_components_
 
-    def _fit(self, X: Any) -> Matrix:
+    def _fit(self, X: Any, y: Any) -> Matrix:
         with fresh_fit(self):
             if not isinstance(self.kernel, SampledKernel):
                 raise TypeError(
@@ -105,7 +105,7 @@ class KernelFeatures(GraphTransformer):
                     "The features of WalkProfileKernel come from WalkProfileVectorizer."
                 )
             kernel = clone(self.kernel)
-            features = _features(kernel, kernel._begin(X), fitting=True)
+            features = _features(kernel, kernel._begin(X, y), fitting=True)
             self.kernel_, self.n_components_ = kernel, features.shape[1]
         return features
 

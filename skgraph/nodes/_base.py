@@ -54,13 +54,17 @@ class NodeEstimator(BaseEstimator):
             self.fitted_with_edges_ = self._uses_edges() and len(arcs_of(X.graph).targets) > 0
         first_row = NodeSet(X.graph, X.indices[:1]).features
         if first_row is None:
+            if reset:
+                self.n_features_in_ = 0
+            elif self.n_features_in_ and getattr(self, "featureless_graph_", None) is None:
+                raise ValueError("X has no node features, but this model was fitted on features.")
             return Nodes(X.graph, None, X.indices)
         if not first_row.shape[1]:
             raise ValueError("node_features has no columns. Pass None for a graph without any.")
         validate_data(self, first_row, skip_check_array=True, reset=reset)
         return Nodes(X.graph, self._numbers(X.graph), X.indices)
 
-    def _numbers(self, graph: Graph) -> Matrix:
+    def _numbers(self, graph: Graph) -> Matrix | None:
         return features_of(graph)
 
     def _read_matrix(self, X: Any, reset: bool) -> Nodes:
@@ -153,11 +157,9 @@ class SmoothingClassifier(NodeClassifier):
         featureless = X.graph if isinstance(X, NodeSet) and not X.shape[1] else None
         if reset:
             self.featureless_graph_ = featureless
-        elif featureless != self.featureless_graph_:
+        elif self.featureless_graph_ not in (None, featureless):
             raise ValueError(
-                "X has no node features, but this model was fitted on features."
-                if self.featureless_graph_ is None
-                else "This model was fitted on a graph without features, so it knows nodes by "
+                "This model was fitted on a graph without features, so it knows nodes by "
                 "identity and can predict only that graph. Give both graphs features, or use "
                 "StackedGCNRWClassifier, which follows a graph as it grows."
             )

@@ -5,7 +5,7 @@ import pytest
 from matplotlib.image import imread
 from samples import write_tu
 
-from skgraph.cli._output import write_whole
+from skgraph.cli._files import write_whole
 from skgraph.experiments import methods
 from skgraph.experiments.metrics import cluster_scores, regression_errors
 from skgraph.experiments.nodes import half_interval

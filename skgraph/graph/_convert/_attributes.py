@@ -1,7 +1,9 @@
-"""Which of another library's attributes to read."""
+"""What the readers of other libraries' graphs are asked for, and what they return."""
 
 from collections.abc import Hashable
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from skgraph.graph._arcs import Arcs
 
 
 class Attributes(NamedTuple):
@@ -12,3 +14,12 @@ class Attributes(NamedTuple):
     edge_label: Hashable = "label"
     node_features: tuple[str, ...] = ()
     wants_features: bool = False  # whether the estimator would read features if it had them
+
+
+class Parts(NamedTuple):
+    """What a reader finds, in the forms that `Graph` takes."""
+
+    arcs: Arcs
+    features: Any = None
+    labels: Any = None
+    ids: Any = None

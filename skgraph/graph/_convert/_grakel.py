@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from skgraph._typing import Array
-from skgraph.graph._arcs import Arcs, arcs_from_matrix, attach_labels, build_arcs
+from skgraph.graph._arcs import Arcs, build_arcs
+from skgraph.graph._convert._attributes import Attributes, Parts
+from skgraph.graph._convert._matrix import arcs_from_matrix, attach_labels
 from skgraph.graph._labels import Labels
 from skgraph.graph._tables import find_ids, index_ids
 
@@ -26,8 +27,7 @@ def is_grakel(item: Any) -> bool:
     return isinstance(edges, Mapping | Set) or getattr(edges, "ndim", None) == 2
 
 
-def read_grakel(item: Any) -> tuple[Arcs, Array | None, Any, list[Any] | None]:
-    """The arcs, node features, node labels and node ids of a GraKeL item."""
+def read_grakel(item: Any, attributes: Attributes) -> Parts:
     if not is_grakel(item):
         raise TypeError("A GraKeL item is a grakel.Graph or [edges, node labels, edge labels].")
     if is_grakel_graph(item):
@@ -43,13 +43,13 @@ def read_grakel(item: Any) -> tuple[Arcs, Array | None, Any, list[Any] | None]:
     else:
         arcs, ids = _read_edge_collection(edges, node_labels)
     nodes = range(arcs.n_nodes) if ids is None else ids
-    if edge_labels:
+    if edge_labels and attributes.edge_label is not None:
         arcs = attach_labels(arcs, edge_labels, nodes)
     # GraKeL keeps attribute vectors where it keeps labels.
     if node_labels and all(isinstance(value, list | np.ndarray) for value in node_labels.values()):
         rows = find_ids(nodes, index_ids(node_labels), "The graph, beside its attributes,")
-        return arcs, np.array(list(node_labels.values()))[rows], None, ids
-    return arcs, None, node_labels, ids
+        return Parts(arcs, np.array(list(node_labels.values()))[rows], None, ids)
+    return Parts(arcs, None, None if attributes.node_label is None else node_labels, ids)
 
 
 def _is_matrix(edges: Any) -> bool:

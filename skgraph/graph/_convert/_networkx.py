@@ -1,37 +1,47 @@
 """Conversion from and to networkx."""
 
-import warnings
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
-from skgraph._typing import Matrix
+from skgraph._typing import Array
 from skgraph.graph._arcs import Arcs, build_arcs
-from skgraph.graph._labels import Labels, canonical_label, encode_labels
+from skgraph.graph._convert._attributes import Attributes, Parts
+from skgraph.graph._labels import Labels, encode_labels
 
 
 def is_networkx(item: Any) -> bool:
     return hasattr(item, "is_multigraph")
 
 
-def read_networkx(
-    g: Any, weight: Hashable, node_label: Hashable, edge_label: Hashable
-) -> tuple[Arcs, Labels | None, list[Any]]:
-    """The arcs, node labels and node ids of a networkx graph."""
-    ids = list(g)
-    positions = {node: position for position, node in enumerate(ids)}
-    # The adjacency lists an undirected edge from both of its ends, as arcs need.
+def node_records(g: Any) -> list[dict[Any, Any]]:
+    """Each node's attributes. GraphML and GEXF files keep their default values apart."""
+    defaults = g.graph.get("node_default")
+    return [defaults | data for data in g.nodes.values()] if defaults else list(g.nodes.values())
+
+
+def edge_records(g: Any) -> list[tuple[Any, Any, dict[Any, Any]]]:
+    """Each arc's ends and attributes; an undirected edge is listed from both of its ends."""
     edges = [(u, v, data) for u, row in g.adjacency() for v, data in row.items()]
     if g.is_multigraph():
         edges = [(u, v, data) for u, v, parallel in edges for data in parallel.values()]
+    defaults = g.graph.get("edge_default")
+    return [(u, v, defaults | data) for u, v, data in edges] if defaults else edges
+
+
+def read_networkx(g: Any, attributes: Attributes) -> Parts:
+    weight, node_label, edge_label, feature_names, _ = attributes
+    ids = list(g)
+    positions = {node: position for position, node in enumerate(ids)}
+    edges = edge_records(g)
     arc_labels = node_labels = None
     if edge_label is not None:
         values = [data.get(edge_label) for _, _, data in edges]
         arc_labels = encode_labels(values, "edge", [edge[:2] for edge in edges])
     if node_label is not None:
-        values = [data.get(node_label) for data in g.nodes.values()]
+        values = [data.get(node_label) for data in node_records(g)]
         node_labels = encode_labels(values, "node", ids)
     arcs = build_arcs(
         len(ids),
@@ -41,7 +51,8 @@ def read_networkx(
         arc_labels,
         ids=ids,
     )
-    return arcs, node_labels, ids
+    features = _read_features(g, feature_names) if feature_names else None
+    return Parts(arcs, features, node_labels, ids)
 
 
 def feature_attributes(node_features: Any) -> list[str]:
@@ -50,9 +61,9 @@ def feature_attributes(node_features: Any) -> list[str]:
     return list(names) if all(isinstance(name, str) for name in names) else []
 
 
-def read_features(g: Any, names: list[str]) -> Matrix:
+def _read_features(g: Any, names: Sequence[str]) -> Array:
     rows: list[Any] = []
-    for node, data in g.nodes.items():
+    for node, data in zip(g, node_records(g), strict=True):
         for name in names:
             if name not in data:
                 raise ValueError(f"Node {node!r} has no feature attribute {name!r}; set it.")
@@ -65,61 +76,8 @@ def read_features(g: Any, names: list[str]) -> Matrix:
     return np.array(rows)
 
 
-def absent_attribute(
-    graphs: Sequence[Any], weight: Hashable, node_label: Hashable, edge_label: Hashable
-) -> str | None:
-    """Describe an attribute that the user named and that no graph has, if there is one."""
-    for parameter, name, default, owner in (
-        ("node_label", node_label, "label", "nodes"),
-        ("edge_label", edge_label, "label", "edges"),
-        ("weight", weight, "weight", "edges"),
-    ):
-        if name is None or name == default:
-            continue
-        records = [item[-1] for g in graphs for item in getattr(g, owner)(data=True)]
-        if records and not any(name in record for record in records):
-            present = sorted({repr(key) for record in records for key in record})
-            return (
-                f"{parameter}={name!r}, but no graph has that attribute on its {owner}. They "
-                f"have: {', '.join(present) or 'none'}. Name one of those, or pass None."
-            )
-    return None
-
-
-def warn_of_unread_labels(
-    graphs: Sequence[Any], node_label: Hashable, in_use: Sequence[str] = ()
-) -> None:
-    """Warn if the default attribute is absent and every node has another that could serve."""
-    if node_label != "label":
-        return
-    candidates = None
-    for g in graphs:
-        for data in g.nodes.values():
-            names = data if candidates is None else candidates & data.keys()
-            candidates = {name for name in names if name not in in_use and _is_label(data[name])}
-            if "label" in data or not candidates:
-                return
-    if candidates:
-        warnings.warn(
-            "No node has the attribute 'label', but every node has "
-            f"{', '.join(sorted(map(repr, candidates)))}. Name the one to read in node_label, "
-            "or pass node_label=None.",
-            stacklevel=3,
-        )
-
-
-def _is_label(value: Any) -> bool:
-    if isinstance(value, np.ndarray):
-        return False
-    try:
-        canonical_label(value)
-    except ValueError:
-        return False
-    return True
-
-
 def write_networkx(
-    arcs: Arcs, node_labels: Labels, ids: list[Any], features: Matrix, directed: bool
+    arcs: Arcs, node_labels: Labels, ids: list[Any], features: Any, directed: bool
 ) -> Any:
     import networkx as nx  # Slow to import, and reading its graphs does not need it.
 
@@ -129,7 +87,7 @@ def write_networkx(
         g = nx.DiGraph() if directed else nx.Graph()
     g.add_nodes_from(zip(ids, map(_label_attribute, node_labels.tolist()), strict=True))
     if features is not None:
-        rows = features.toarray() if sp.issparse(features) else np.array(features)
+        rows = features.toarray() if isinstance(features, sp.csr_array) else np.array(features)
         nx.set_node_attributes(g, dict(zip(ids, rows, strict=True)), "features")
     for source, target, weight, label in zip(
         arcs.sources, arcs.targets, arcs.weights.tolist(), arcs.labels.tolist(), strict=True

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from skgraph.graph._arcs import Arcs, build_arcs
-from skgraph.graph._labels import Labels, encode_labels, is_missing
+from skgraph.graph._arcs import build_arcs
+from skgraph.graph._convert._attributes import Parts
+from skgraph.graph._labels import encode_labels, is_missing
 
 FAILED_SMILES = (
     "it is missing (None or NaN), which is what RDKit returns for a SMILES that it cannot "
@@ -15,8 +16,7 @@ def is_rdkit(item: Any) -> bool:
     return hasattr(item, "GetAtomWithIdx")
 
 
-def read_rdkit(mol: Any) -> tuple[Arcs, Labels]:
-    """The arcs and node labels of a molecule."""
+def read_rdkit(mol: Any) -> Parts:
     if is_missing(mol):
         raise ValueError(f"There is no molecule: {FAILED_SMILES}")
     if not is_rdkit(mol):
@@ -36,7 +36,7 @@ def read_rdkit(mol: Any) -> tuple[Arcs, Labels]:
         labels=encode_labels([bond.GetBondType().name for bond in bonds], "bond"),
         mirror=True,
     )
-    return arcs, encode_labels(list(map(_atom_label, atoms)), "atom")
+    return Parts(arcs, labels=encode_labels(list(map(_atom_label, atoms)), "atom"))
 
 
 def _atom_label(atom: Any) -> tuple[str, int, int, int, int]:

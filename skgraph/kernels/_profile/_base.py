@@ -24,8 +24,8 @@ from skgraph.kernels._profile._subtrees import count_subtrees
 from skgraph.kernels._profile._walks import count_walks, refuse_many_labels
 
 VIEWS = ("subtrees", "walks", "features")
-# The nodes and arcs in a batch, whose entries then fit in the processor's cache.
-BATCH_SIZE = 2**15
+# The nodes and arcs in a batch. Each keeps its own terms, so smaller ones take more memory.
+BATCH_SIZE = 2**17
 
 
 class ViewSettings(NamedTuple):
@@ -120,5 +120,7 @@ class WalkProfile(GraphReader):
             None if self.partitions_ is None else Partitions(*self.partitions_),
             **options,
         )
-        batches = self._workers().map_graphs(partial(count_views, settings), graphs, BATCH_SIZE)
+        # A node takes some eight times as long with features.
+        size = BATCH_SIZE if self.partitions_ is None else BATCH_SIZE // 8
+        batches = self._workers().map_graphs(partial(count_views, settings), graphs, size)
         return [list(parts) for parts in zip(*batches, strict=True)]

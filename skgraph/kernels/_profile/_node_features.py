@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from skgraph._typing import Array
-from skgraph.graph import Graph, is_pandas, numeric_features
+from skgraph.graph import Graph, column_names, is_frame, numeric_features, object_array
 
 # The fitted nodes' features are held densely, three times over while centres are drawn.
 MAX_ENTRIES = 2**28
@@ -15,8 +15,8 @@ MAX_ENTRIES = 2**28
 def feature_columns(graph: Graph) -> Array:
     """The names of a graph's features: a table's columns, or else None for each."""
     features = graph.node_features
-    if is_pandas(features):
-        return features.columns.to_numpy(object)
+    if is_frame(features):
+        return object_array(column_names(features))
     return np.full(0 if features is None else features.shape[1], None)
 
 
@@ -52,11 +52,14 @@ def join_features(graphs: Sequence[Graph], columns: Array, first: int = 0) -> Ar
     parts = []
     for index, graph in enumerate(graphs, first):
         features: Any = graph.node_features
-        if is_pandas(features) and columns[0] is not None:
-            features = features[columns]
         try:
             matrix = numeric_features(features, graph.node_ids)
         except ValueError as error:
             raise ValueError(f"Graph {index}: {error}") from None
-        parts.append(matrix if isinstance(matrix, np.ndarray) else matrix.toarray())
+        matrix = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+        if is_frame(features) and columns[0] is not None:
+            names = column_names(features)
+            if names != columns.tolist():
+                matrix = matrix[:, list(map(names.index, columns))]
+        parts.append(matrix)
     return np.concatenate(parts, dtype=np.float64)

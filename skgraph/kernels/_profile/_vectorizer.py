@@ -154,7 +154,7 @@ class WalkProfileVectorizer(WalkProfile):
         -------
         self
         """
-        self._fit(X)
+        self._fit(X, y)
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> sp.csr_array:
@@ -171,7 +171,7 @@ class WalkProfileVectorizer(WalkProfile):
         -------
         csr_array of shape (n_graphs, n_columns)
         """
-        views = self._fit(X)
+        views = self._fit(X, y)
         return join(views, self.vocabularies_, self.n_jobs)
 
     def transform(self, X: Any) -> sp.csr_array:
@@ -235,9 +235,9 @@ class WalkProfileVectorizer(WalkProfile):
         else:
             check_number(self.min_df, "min_df", 0, 1)
 
-    def _fit(self, X: Any) -> list[list[Counts]]:
+    def _fit(self, X: Any, y: Any) -> list[list[Counts]]:
         with fresh_fit(self):
-            graphs = self._begin(X)
+            graphs = self._begin(X, y)
             fewest = self.min_df if isinstance(self.min_df, Integral) else self.min_df * len(graphs)
             views, kept_terms = self._fit_views(graphs, with_terms=True), []
             for view, parts in enumerate(views):

@@ -11,7 +11,6 @@ from tqdm import tqdm
 
 from skgraph._checks import check_count, check_n_jobs, draw_seed
 from skgraph._typing import Array, Seed
-from skgraph.graph import NodeSet
 from skgraph.nodes._base import NodeEstimator, Nodes
 from skgraph.nodes._common import NumpyDevice, check_scores, open_device
 from skgraph.nodes._gcn_rw._column_scaling import learn_scaling
@@ -84,7 +83,6 @@ class Stack(NodeEstimator):
             None if features is None else learn_scaling(features),
         )
         self.architecture_ = architecture._asdict()
-        self.n_features_in_ = 0 if features is None else features.shape[1]
         self.landmarks_ = landmarks(graph) if features is None else np.empty(0)
         self.intercept_ = np.average(Y, axis=0, weights=weights)
         centred, names = Y - self.intercept_, architecture.view_names()
@@ -111,12 +109,6 @@ class Stack(NodeEstimator):
     def _scores(self, X: Any) -> Array:
         """The weighted sum of the views' predictions. Those of weight 0 are not computed."""
         check_is_fitted(self)
-        if bool(self.n_features_in_) == (isinstance(X, NodeSet) and not X.shape[1]):
-            raise ValueError(
-                "X has no node features, but this model was fitted on features."
-                if self.n_features_in_
-                else "X has features, but this model was fitted on a graph without any."
-            )
         graph, features, rows = self._read_nodes(X, reset=False)
         shares = {name: share for name, share in self.view_weights_.items() if share}
         if any(name.startswith("identity") for name in shares):

@@ -28,7 +28,7 @@ from skgraph.nodes._common import (
     open_device,
 )
 from skgraph.nodes._gpr_gnn._adam import Adam
-from skgraph.nodes._gpr_gnn._input import surroundings, warn_of_a_large_column
+from skgraph.nodes._gpr_gnn._input import share_a_graph, surroundings, warn_of_a_large_column
 from skgraph.nodes._gpr_gnn._network import CrossEntropy, Masks, Network, Weights
 
 
@@ -269,7 +269,7 @@ class GPRGNNClassifier(SmoothingClassifier):
         if X_val is None or y_val is None:
             raise ValueError("Pass X_val and y_val together.")
         if isinstance(X, NodeSet) or isinstance(X_val, NodeSet):
-            if getattr(X, "graph", None) != getattr(X_val, "graph", None):
+            if not share_a_graph(X, X_val):
                 raise ValueError(
                     "X_val must be nodes of a graph equal to X's. In a Pipeline it skips the "
                     'earlier steps, unless you use Pipeline(transform_input=["X_val"]).'

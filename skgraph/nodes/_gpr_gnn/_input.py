@@ -1,10 +1,12 @@
 """What the network needs of its input: features of like size, and the nodes around some rows."""
 
 import warnings
+from typing import Any
 
 import numpy as np
 
 from skgraph._typing import Array, Matrix
+from skgraph.graph import NodeSet, features_equal
 from skgraph.nodes._common import Samples, reach
 
 # Under dropout, a column this many times the size of a typical one drowns all the others.
@@ -43,3 +45,18 @@ def surroundings(samples: Samples, n_hops: int) -> Samples:
         if 2 * len(nodes) > features.shape[0]:
             return samples
     return Samples(features[nodes], smoother[nodes][:, nodes], nodes.searchsorted(rows))
+
+
+def share_a_graph(X: Any, X_val: Any) -> bool:
+    """X's own features may differ there, since they come from a transformer's fit_transform."""
+    if not (isinstance(X, NodeSet) and isinstance(X_val, NodeSet)):
+        return False
+    first, second = X.graph, X_val.graph
+    if first is second:
+        return True
+    others = (
+        np.setdiff1d(np.arange(first.n_nodes), X.indices) if len(X) < first.n_nodes else X.indices
+    )
+    return first.with_node_features(None) == second.with_node_features(None) and features_equal(
+        NodeSet(first, others).features, NodeSet(second, others).features
+    )
