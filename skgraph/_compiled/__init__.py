@@ -5,7 +5,7 @@ value, which costs a branch and prevents vectorisation. It also turns the sum of
 an unsigned 64-bit integer into a float, so whatever meets such an index or a hash is cast too.
 """
 
-from skgraph._compiled._jit import compiled, inlined
+from skgraph._compiled._jit import compiled, inlined, interruptible
 from skgraph._compiled._lanes import (
     LANES,
     load,
@@ -39,6 +39,7 @@ __all__ = [
     "factorize",
     "find_or_add",
     "inlined",
+    "interruptible",
     "load",
     "minimum_add",
     "multiply",

@@ -48,3 +48,22 @@ def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
     counting for certain only if the helper takes one array and has one `return`.
     """
     return compiled(function, forceinline=True)
+
+
+def interruptible(loop: Callable[..., Any]) -> Callable[..., Any]:
+    """For a compiled loop that returns several arrays to Python.
+
+    numba runs Python code to hand each one over, which is when a pending Ctrl-C strikes. It then
+    reports a SystemError, which a search would score as a failed fit before it carries on.
+    """
+
+    def call(*arguments: Any) -> Any:
+        try:
+            return loop(*arguments)
+        except SystemError as error:
+            cause: BaseException = error
+            while isinstance(cause, SystemError) and cause.__cause__:
+                cause = cause.__cause__
+            raise cause from None
+
+    return call

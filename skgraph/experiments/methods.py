@@ -2,6 +2,7 @@
 
 import math
 import time
+import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -148,6 +149,13 @@ def reason_to_skip(method: str, settings: Settings, largest: int) -> str | None:
     return None
 
 
+def _fit_gram(kernel: Any, graphs: Sequence[Graph]) -> Array:
+    with warnings.catch_warnings():
+        # The experiments report each estimator's true error, at a budget chosen to show it.
+        warnings.filterwarnings("ignore", "The Gram matrix's sampling noise")
+        return kernel.fit_transform(graphs)
+
+
 def warm_up(settings: Settings, methods: Sequence[str]) -> None:
     """Raise for bad settings, and compile the methods, so that no timing includes that."""
     graphs = [
@@ -155,7 +163,7 @@ def warm_up(settings: Settings, methods: Sequence[str]) -> None:
     ]
     for kernel in [make_kernel(m, settings) for m in methods if not reason_to_skip(m, settings, 3)]:
         with suppress(RuntimeError):  # The real run records a solver that does not converge.
-            kernel.set_params(n_jobs=None).fit_transform(graphs)
+            _fit_gram(kernel.set_params(n_jobs=None), graphs)
 
 
 def run_methods(
@@ -184,7 +192,7 @@ def run_methods(
         record = records[method] = {"status": "ok", "budget": budget_of(method, settings)}
         try:
             start = time.perf_counter()
-            grams[method] = kernel.fit_transform(graphs)
+            grams[method] = _fit_gram(kernel, graphs)
             record["seconds"] = time.perf_counter() - start
             record |= score(grams[method])
         except (ArithmeticError, MemoryError, RuntimeError, ValueError) as error:

@@ -37,7 +37,7 @@ def numeric_features(features: Any, ids: Array, allow_missing: bool = False) -> 
 
 def _table_to_floats(table: Any) -> Matrix:
     dtypes = list(table.dtypes) if is_pandas(table) else []
-    if hasattr(table, "sparse") and all(dtype.fill_value == 0 for dtype in dtypes):
+    if dtypes and hasattr(table, "sparse") and all(dtype.fill_value == 0 for dtype in dtypes):
         return sp.csr_array(table.sparse.to_coo(), dtype=np.float64)
     if dtypes and all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes):
         is_single = np.result_type(*set(dtypes)) == np.float32

@@ -1,5 +1,6 @@
 """What the estimators of graphs share: reading their input, and a kernel's methods."""
 
+import warnings
 from abc import ABCMeta, abstractmethod
 from collections.abc import Hashable
 from copy import copy
@@ -12,7 +13,12 @@ from sklearn.utils.validation import check_is_fitted
 from skgraph._checks import check_n_jobs, draw_seed, fresh_fit
 from skgraph._typing import Array, Seed
 from skgraph.graph import Attributes, Graph, as_graphs, refuse_other_order
-from skgraph.kernels._common import Workers
+from skgraph.kernels._common import (
+    Workers,
+    describe_unshared,
+    distinct_labels,
+    warn_of_unread_features,
+)
 
 
 class GraphTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -46,6 +52,14 @@ class GraphReader(GraphTransformer):
         refuse_other_order(X, y)
         graphs = self._read(X, fitting=True)
         self.seed_ = draw_seed(self.random_state)
+        owners = {"node": self.node_label, "edge": self.edge_label}
+        self.known_labels_ = {
+            owner: distinct_labels(graphs, owner)
+            for owner, name in owners.items()
+            if name is not None
+        }
+        if self._attributes().ignores_features and len(self.known_labels_.get("node", ())) == 1:
+            warn_of_unread_features(graphs)
         return graphs
 
     def _read(self, X: Any, fitting: bool) -> list[Graph]:
@@ -53,7 +67,16 @@ class GraphReader(GraphTransformer):
         for index, graph in enumerate(graphs):
             if not graph.n_nodes:
                 raise ValueError(f"Graph {index} has no nodes. Remove it, and its target.")
+        if not fitting and (problem := self._unshared_labels(graphs)):
+            warnings.warn(problem, stacklevel=4)
         return graphs
+
+    def _unshared_labels(self, graphs: list[Graph]) -> str | None:
+        # The first release did not record them.
+        for owner, keys in getattr(self, "known_labels_", {}).items():
+            if problem := describe_unshared(graphs, owner, keys):
+                return problem
+        return None
 
     def _workers(self) -> Workers:
         return Workers(self.n_jobs, self.verbose, type(self).__name__)

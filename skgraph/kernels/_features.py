@@ -29,9 +29,19 @@ class KernelFeatures(GraphTransformer):
     Attributes
     ----------
     kernel_ : MCRWKernel or GVoysKernel
-        A clone that holds the seed and the meaning of the columns, but no fitted graph.
+        A clone that holds the seed, ``noise_`` and the meaning of the columns, but no graph.
     n_components_ : int
         The number of columns.
+
+    See Also
+    --------
+    WalkProfileVectorizer : Exact counts with readable names, which also read node features.
+    MCRWKernel, GVoysKernel : The Gram matrices of these features.
+
+    References
+    ----------
+    Choromanski, Reid, Sehanobish and Dubey, "Optimal Time Complexity Algorithms for Computing
+    General Random Walk Graph Kernels on Sparse Graphs", arXiv:2410.10368, 2024.
 
     Examples
     --------
@@ -111,8 +121,11 @@ class KernelFeatures(GraphTransformer):
 
 
 def _features(kernel: SampledKernel, graphs: list[Graph], fitting: bool) -> Matrix:
-    features, squared_norms, *_ = kernel._embed(graphs, kernel._preprocessing(), fitting)
+    embedding = kernel._embed(graphs, kernel._preprocessing(), fitting)
+    features, squared_norms, *_ = embedding
     check_diagonal(squared_norms, kernel.normalize)
+    if fitting:
+        kernel._measure_noise(embedding, graphs)
     if not kernel.normalize:
         return features
     norms = np.sqrt(squared_norms)

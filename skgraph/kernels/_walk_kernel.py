@@ -13,7 +13,7 @@ from skgraph._checks import (
     check_number,
 )
 from skgraph._typing import Array
-from skgraph.graph import Graph
+from skgraph.graph import Attributes, Graph
 from skgraph.kernels._base import GraphKernel
 from skgraph.kernels._common import (
     BOUNDARIES,
@@ -31,9 +31,9 @@ _SHARED_PARAMETERS = r"""kind : {"geom", "exp"}, default="geom"
     decay : float, default=0.5
         :math:`\lambda`. A larger one gives long walks more weight.
     node_label, edge_label : str or None, default="label"
-        The networkx attribute that holds the labels. None ignores the labels of any input.
+        The networkx or PyG attribute that holds the labels. None ignores those of any input.
     weight : str or None, default="weight"
-        The networkx attribute that holds the edge weights. None ignores them.
+        The attribute that holds the edge weights. None ignores them.
     wl_iterations : int, default=0
         Rounds that replace each node's label by it and its out-neighbours' labels.
     degree_label : bool, default=True
@@ -54,6 +54,8 @@ _SHARED_ATTRIBUTES = """diagonal_ : ndarray of shape (n_fitted,)
         :math:`K(G, G)` of each fitted graph, before normalisation.
     keys_ : ndarray of shape (n_fitted,)
         A hash of each fitted graph's content.
+    known_labels_ : dict of ndarray
+        Hashes of the fitted node and edge labels. New graphs that share none get a warning.
     seed_ : int
         The seed drawn at `fit`."""
 
@@ -130,6 +132,9 @@ class WalkKernel(GraphKernel):
         if not callable(self.boundary):
             check_choice(self.boundary, "boundary", BOUNDARIES)
 
+    def _attributes(self) -> Attributes:
+        return super()._attributes()._replace(ignores_features=True)
+
     def _is_stochastic(self) -> bool:
         """Whether the rows of the transition matrix sum to at most 1."""
         return True
@@ -153,6 +158,14 @@ class WalkKernel(GraphKernel):
     def _transform(self, graphs: list[Graph]) -> Array:
         gram, diagonal = self._compare(graphs, self._preprocessing())
         check_diagonal(diagonal.values, self.normalize)
+        is_relabelled = self.wl_iterations or self.degree_label
+        if is_relabelled and not (gram[0].any() or gram.any() or self._unshared_labels(graphs)):
+            setting = "Lower wl_iterations" if self.wl_iterations else "Pass degree_label=False"
+            warnings.warn(
+                "Joined with their neighbourhoods, the labels of these graphs match none of the "
+                f"fitted ones, so every entry is 0. {setting}, or use WalkProfileKernel.",
+                stacklevel=4,
+            )
         return self._warn_if_constant(self._finish(gram, diagonal), graphs)
 
     def _fit_with(self, graphs: list[Graph], preprocessing: Preprocessing) -> Diagonal:
@@ -172,19 +185,30 @@ class WalkKernel(GraphKernel):
         fill_copies(gram, diagonal.keys, self.keys_, values)
         return gram
 
+    def _must_be_constant(self, graphs: list[Graph]) -> bool:
+        """Sampling noise can hide what these settings make certain."""
+        if not (self.normalize and self._preprocessing().absorbing):
+            return False
+        if self.boundary == "degree":
+            return not any(graph.directed for graph in graphs)
+        return self.boundary in ("uniform", "ones")
+
     def _warn_if_constant(self, gram: Array, graphs: list[Graph]) -> Array:
         if not self.normalize or gram.shape[1] < 2:
             return gram
-        # Sampling noise can hide what these settings make certain.
-        certain = self._preprocessing().absorbing and (
-            self.boundary in ("uniform", "ones")
-            or (self.boundary == "degree" and not any(graph.directed for graph in graphs))
-        )
-        if certain or gram.min() >= NEARLY_ONE:
+        if self._must_be_constant(graphs) or (
+            gram[0].min() >= NEARLY_ONE and gram.min() >= NEARLY_ONE
+        ):
+            unused = {
+                "node_label": self.node_label is None,
+                "degree_label=True": not self.degree_label,
+                "wl_iterations=1": not self.wl_iterations,
+                "normalize=False": True,
+            }
             warnings.warn(
                 "The normalised Gram matrix is nearly constant, but for any sampling noise, so "
-                "it cannot tell these graphs apart. Use labels, degree_label=True or "
-                "wl_iterations, or pass normalize=False.",
+                f"it cannot tell these graphs apart. Try {' or '.join(filter(unused.get, unused))}"
+                ", or WalkProfileKernel.",
                 stacklevel=4,
             )
         return gram

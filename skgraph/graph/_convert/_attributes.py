@@ -14,6 +14,7 @@ class Attributes(NamedTuple):
     edge_label: Hashable = "label"
     node_features: tuple[str, ...] = ()
     wants_features: bool = False  # whether the estimator would read features if it had them
+    ignores_features: bool = False  # whether it has no way to read any
 
 
 class Parts(NamedTuple):

@@ -32,7 +32,7 @@ def edge_records(g: Any) -> list[tuple[Any, Any, dict[Any, Any]]]:
 
 
 def read_networkx(g: Any, attributes: Attributes) -> Parts:
-    weight, node_label, edge_label, feature_names, _ = attributes
+    weight, node_label, edge_label, feature_names, *_ = attributes
     ids = list(g)
     positions = {node: position for position, node in enumerate(ids)}
     edges = edge_records(g)

@@ -93,6 +93,11 @@ def _warn_of_other_labels(
             f"No node has the attribute 'label', but every node has {_listed(names)}. Name the "
             "one to read in node_label, or pass node_label=None."
         )
+    elif attributes.ignores_features and (names := _common_names(nodes, _is_numbers)):
+        _warn(
+            f"The nodes have no labels, and this kernel cannot read their numbers {_listed(names)}."
+            " Name those in WalkProfileKernel's node_features, or pass node_label=None."
+        )
 
 
 def _labels_are_names(graphs: list[Any]) -> bool:

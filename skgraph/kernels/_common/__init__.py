@@ -14,6 +14,17 @@ from skgraph.kernels._common._coefficients import (
 )
 from skgraph.kernels._common._gram import inner_products, sums_of_minima
 from skgraph.kernels._common._groups import cumulate, group_by
+from skgraph.kernels._common._labels import (
+    describe_unshared,
+    distinct_labels,
+    warn_of_unread_features,
+)
+from skgraph.kernels._common._noise import (
+    choose_graphs,
+    column_errors,
+    measure_noise,
+    replica_errors,
+)
 from skgraph.kernels._common._normalization import divide_by_norms, fill_copies
 from skgraph.kernels._common._packing import Packed, expand, pack, transition_chances
 from skgraph.kernels._common._parallel import Workers, split_evenly
@@ -31,9 +42,13 @@ __all__ = [
     "Preprocessing",
     "Workers",
     "check_mean_length",
+    "choose_graphs",
+    "column_errors",
     "count_neighbours",
     "cumulate",
+    "describe_unshared",
     "distinct",
+    "distinct_labels",
     "divide_by_norms",
     "expand",
     "fill_copies",
@@ -45,12 +60,15 @@ __all__ = [
     "log_coefficients",
     "log_half_coefficients",
     "log_total",
+    "measure_noise",
     "pack",
     "prepare",
     "refuse_directed",
+    "replica_errors",
     "split_evenly",
     "sums_of_minima",
     "survival",
     "to_matrix",
     "transition_chances",
+    "warn_of_unread_features",
 ]

@@ -7,8 +7,9 @@ import numpy as np
 
 from skgraph._typing import Array
 from skgraph.graph import Graph
-from skgraph.kernels._common._boundaries import custom_boundary, named_boundary
-from skgraph.kernels._common._content import hash_boundaries, hash_contents
+from skgraph.kernels._common._boundaries import RANDOM_BOUNDARIES, custom_boundary, named_boundary
+from skgraph.kernels._common._canonical import put_in_order
+from skgraph.kernels._common._content import hash_boundaries, hash_contents, hash_pairs
 from skgraph.kernels._common._packing import expand, pack, transition_chances, unit_for_zero
 from skgraph.kernels._common._relabelling import arc_letters, join_degree, join_neighbours
 
@@ -24,6 +25,8 @@ class Preprocessing(NamedTuple):
     boundary: Any
     seed: int
     independent: bool = False  # whether graphs of equal content get different draws
+    # Walks of up to this many steps draw alike under any numbering. None keeps the given order.
+    canonical_steps: int | None = None
 
 
 class Batch(NamedTuple):
@@ -39,6 +42,7 @@ class Batch(NamedTuple):
     letters: Array  # see arc_letters
     v: Array
     w: Array
+    order: Array  # the nodes, as a sampler lines them up to draw its starts
     keys: Array  # one for each graph, from the seed and all of its content that is in use
     first: int  # the position of the first graph in the user's sequence
 
@@ -65,27 +69,36 @@ class Batch(NamedTuple):
 
 
 def prepare(graphs: Sequence[Graph], preprocessing: Preprocessing, first: int = 0) -> Batch:
-    """Pack the graphs, then give them their boundaries, their keys and their final labels."""
+    """Pack the graphs, then give them their final labels, their boundaries and their keys."""
     packed = pack(
         graphs, preprocessing.node_labels, preprocessing.edge_labels, preprocessing.absorbing
     )
-    contents = hash_contents(packed)
-
-    boundary, seed = preprocessing.boundary, preprocessing.seed
-    if callable(boundary):
-        v, w = custom_boundary(boundary, graphs, first)
-    else:
-        v, w = named_boundary(boundary, packed.node_bounds, packed.degrees, contents, seed)
-
-    contents += np.uint64(seed)
-    if preprocessing.independent:
-        contents += np.arange(first, first + len(graphs), dtype=np.uint64)
-    keys = hash_boundaries(contents, packed.node_bounds, v, w)
-
     labels = packed.labels
     for _ in range(preprocessing.wl_iterations):
         labels = join_neighbours(packed, labels)
     if preprocessing.degree_label:
         labels = join_degree(packed, labels)
     letters = arc_letters(packed, labels)
-    return Batch(*packed._replace(labels=labels), letters, v, w, keys, first)
+
+    boundary, seed = preprocessing.boundary, preprocessing.seed
+    if callable(boundary):
+        v, w = custom_boundary(boundary, graphs, first)
+    else:
+        contents = hash_contents(packed) if boundary in RANDOM_BOUNDARIES else np.empty(0)
+        v, w = named_boundary(boundary, packed.node_bounds, packed.degrees, contents, seed)
+
+    salts = np.full(len(graphs), seed, np.uint64)
+    if preprocessing.independent:
+        salts += np.arange(first, first + len(graphs), dtype=np.uint64)
+    if preprocessing.canonical_steps is None:
+        order = np.arange(len(labels))
+        keys = hash_boundaries(hash_contents(packed) + salts, packed.node_bounds, v, w)
+    else:
+        # Any other boundary follows from the arcs, and only its rounding from their order.
+        is_given = callable(boundary) or boundary in RANDOM_BOUNDARIES
+        node_keys = hash_pairs(hash_pairs(labels, v), w) if is_given else labels
+        order, contents = put_in_order(
+            packed, letters, node_keys, preprocessing.canonical_steps + 1
+        )
+        keys = hash_pairs(contents, salts)
+    return Batch(*packed._replace(labels=labels), letters, v, w, order, keys, first)

@@ -18,6 +18,19 @@ def hash_boundaries(contents: Array, node_bounds: Array, v: Array, w: Array) -> 
     return _hash_boundaries(node_bounds, contents, v.view(np.uint64), w.view(np.uint64))
 
 
+def hash_pairs(keys: Array, values: Array) -> Array:
+    """Each key joined with the bits of its value."""
+    out = np.empty_like(keys)
+    _hash_pairs(keys, values.view(np.uint64), out)
+    return out
+
+
+@compiled
+def _hash_pairs(keys: Array, values: Array, out: Array) -> None:
+    for at in range(len(out)):
+        out[at] = combine(keys[at], values[at])
+
+
 @compiled
 def _hash_contents(
     node_bounds: Array,

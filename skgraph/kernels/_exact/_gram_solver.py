@@ -24,6 +24,8 @@ MAX_STATES = {
 }
 MAX_DIRECT_ARCS = 50_000_000
 MANY_PAIRS = 1_000_000
+# The nodes and arcs of the product graphs in one task. Ctrl-C takes effect between tasks.
+TASK_SIZE = 2**22
 
 
 class GramSolver:
@@ -56,7 +58,10 @@ class GramSolver:
             self._features = walk_features(batch, growth, *series)
             return
         label_index = index_by_label(batch)
-        self._check_size(label_index)
+        states, arcs = label_index.product_sizes()
+        self._check_size(states, arcs)
+        most = 2048 if solver == "series" else 16
+        self._pairs_per_task = int(np.clip(TASK_SIZE / np.mean(states + arcs), 1, most))
         if solver == "series":
             self._solve = partial(_sum_series, label_index, growth, series)
         elif solver == "sylvester":
@@ -69,7 +74,9 @@ class GramSolver:
         graphs = np.arange(n_graphs)
         if self._features is None:
             pairs = np.column_stack([graphs, graphs])
-            tasks = [(pairs[part],) for part in split_evenly(np.ones(n_graphs), self._task_size())]
+            tasks = [
+                (pairs[part],) for part in split_evenly(np.ones(n_graphs), self._pairs_per_task)
+            ]
             values = np.concatenate(self._workers._replace(verbose=0).map(self._solve, tasks))
         else:
             # A running sum is the same however many zeros pad the row.
@@ -86,22 +93,20 @@ class GramSolver:
             return inner_products(
                 self._features[:n_rows], self._features[n_rows:], self._workers.n_jobs
             )
-        n_graphs = len(self.keys)
-        starts = np.arange(1, n_graphs + 1) if n_rows is None else np.full(n_rows, n_rows)
-        if self._labelled and (n_pairs := (n_graphs - starts).sum()) > MANY_PAIRS:
+        first_column = n_rows or 0
+        shape = n_rows or len(self.keys), len(self.keys) - first_column
+        n_entries = shape[0] * shape[1]
+        n_pairs = n_entries if n_rows else (n_entries - shape[0]) // 2
+        if self._labelled and n_pairs > MANY_PAIRS:
             _warn_of_size(f"There are {n_pairs:,} pairs of labelled graphs")
-        parts = split_evenly(n_graphs - starts, self._task_size())
-        tasks = [(self._solve, self.keys, part.start, starts[part]) for part in parts]
-        blocks = self._workers.map(_solve_rows, tasks)
-        gram = np.concatenate([block[:, n_rows:] for block in blocks])
+        solve = partial(_solve_entries, self._solve, self.keys, first_column)
+        step = self._pairs_per_task
+        tasks = [(first, min(first + step, n_entries)) for first in range(0, n_entries, step)]
+        gram = np.concatenate(self._workers.map(solve, tasks)).reshape(shape)
         self._check_converged(gram.sum(axis=1))
         return gram + gram.T if n_rows is None else gram
 
-    def _task_size(self) -> int:
-        return 2048 if self._solver == "series" else 16
-
-    def _check_size(self, label_index: LabelIndex) -> None:
-        states, arcs = label_index.product_sizes()
+    def _check_size(self, states: Array, arcs: Array) -> None:
         sizes = [(states, MAX_STATES[self._solver], "node pairs")]
         if self._solver == "direct":
             sizes.append((arcs, MAX_DIRECT_ARCS, "edges"))
@@ -132,14 +137,18 @@ def _sum_series(label_index: LabelIndex, growth: Array, series: Series, pairs: A
     return sum_series(label_index, growth, pairs, *series)
 
 
-def _solve_rows(solve: Callable[[Array], Array], keys: Array, first: int, starts: Array) -> Array:
-    """Consecutive rows of the Gram, each from its own first column on."""
-    own_keys = keys[first : first + len(starts), None]
-    wanted = (np.arange(len(keys)) >= starts[:, None]) & (keys != own_keys)
-    pairs = np.argwhere(wanted)
-    pairs[:, 0] += first
+def _solve_entries(
+    solve: Callable[[Array], Array], keys: Array, first_column: int, start: int, stop: int
+) -> Array:
+    """Consecutive entries of the flattened Gram. Those not above the diagonal stay 0."""
+    rows, columns = np.divmod(np.arange(start, stop), len(keys) - first_column)
+    columns += first_column
+    wanted = (columns > rows) & (keys[rows] != keys[columns])
+    pairs = np.column_stack([rows, columns])[wanted]
     # With one order for each pair, K(G, H) and K(H, G) round alike.
     swapped = keys[pairs[:, 0]] > keys[pairs[:, 1]]
-    block = np.zeros(wanted.shape)
-    block[wanted] = solve(np.ascontiguousarray(np.where(swapped[:, None], pairs[:, ::-1], pairs)))
-    return block
+    pairs[swapped] = pairs[swapped, ::-1]
+    values = np.zeros(len(wanted))
+    if len(pairs):
+        values[wanted] = solve(pairs)
+    return values

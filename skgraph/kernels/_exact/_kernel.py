@@ -50,6 +50,17 @@ class RandomWalkKernel(WalkKernel):
         The fitted graphs.
     {attributes}
 
+    See Also
+    --------
+    MCRWKernel, GVoysKernel : Estimate this kernel in far less time.
+
+    References
+    ----------
+    Gärtner, Flach and Wrobel, "On Graph Kernels: Hardness Results and Efficient Alternatives",
+    COLT 2003.
+
+    Vishwanathan, Schraudolph, Kondor and Borgwardt, "Graph Kernels", JMLR 11, 2010.
+
     Examples
     --------
     >>> import networkx as nx

@@ -9,6 +9,7 @@ import scipy.sparse as sp
 from scipy import linalg
 from scipy.sparse.linalg import LinearOperator, cg, expm_multiply, gmres, spsolve
 
+from skgraph._compiled import interruptible
 from skgraph._typing import Array
 from skgraph.kernels._common import Batch
 from skgraph.kernels._exact._product import LabelIndex, SortedArcs, match, step
@@ -88,7 +89,7 @@ def solve_products(solver: str, label_index: LabelIndex, series: Series, pairs: 
     """vᵀ (I - λW)⁻¹ w or vᵀ exp(λW) w, for the product graph W of each pair."""
     values = np.zeros(len(pairs))
     for index, (g, h) in enumerate(pairs.tolist()):
-        blocks, v, w = match(label_index.nodes, label_index.groups, g, h)
+        blocks, v, w = interruptible(match)(label_index.nodes, label_index.groups, g, h)
         if w.any() and solver == "direct":
             values[index] = _direct(label_index.arcs, blocks, v, w, series)
         elif w.any():

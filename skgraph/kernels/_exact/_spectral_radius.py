@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from skgraph._compiled import compiled, row_product
+from skgraph._compiled import compiled, interruptible, row_product
 from skgraph._typing import Array
 from skgraph.kernels._common import Batch
 
@@ -25,6 +25,7 @@ def bound_growth(batch: Batch, decay: float, factorial: bool) -> tuple[Array, Ar
     return scales, growth
 
 
+@interruptible
 @compiled
 def _power_iteration(
     node_bounds: Array, indptr: Array, targets: Array, weights: Array, enough: float

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from skgraph._checks import check_choice, check_count, check_number
-from skgraph._typing import Seed
+from skgraph._typing import Array, Seed
 from skgraph.graph import Graph
-from skgraph.kernels._common import Preprocessing, check_mean_length
+from skgraph.kernels._common import Preprocessing, check_mean_length, column_errors
 from skgraph.kernels._gvoys._voyages import draw_shared, voyage_features
 from skgraph.kernels._sampled import Embedding, SampledKernel
 from skgraph.kernels._walk_kernel import document_shared
@@ -38,7 +38,7 @@ class GVoysKernel(SampledKernel):
     walks : {"expected", "sampled"}, default="expected"
         "expected" pushes the whole load along every edge. "sampled" is the published
         estimator, with one walk from each node; its :math:`K(G, G)` is too large at any
-        budget, so normalised entries shrink.
+        budget, so normalised entries shrink, and its draws follow the numbering of nodes.
     p_halt : float, default=0.2
         :math:`p`. Keep it below :math:`1 - \lambda`, or long walks are rare and noisy.
     anchor_fraction : float, default=1.0
@@ -51,7 +51,19 @@ class GVoysKernel(SampledKernel):
     ----------
     features_ : ndarray of shape (n_fitted, n_components)
         :math:`F / \sqrt{M}`.
+    noise_, spread_ : float
+        As for :class:`MCRWKernel`, but from the differences between components.
     {attributes}
+
+    See Also
+    --------
+    MCRWKernel : The same kernel with less error, in sparse features.
+    KernelFeatures : The feature vectors, for linear models.
+
+    References
+    ----------
+    Choromanski, Reid, Sehanobish and Dubey, "Optimal Time Complexity Algorithms for Computing
+    General Random Walk Graph Kernels on Sparse Graphs", arXiv:2410.10368, 2024.
 
     Examples
     --------
@@ -114,3 +126,10 @@ class GVoysKernel(SampledKernel):
         features = np.divide(features, np.sqrt(self.n_components), order="C")
         with np.errstate(over="ignore"):  # The caller names a graph that overflows.
             return Embedding(features, np.square(features).sum(axis=1), keys)
+
+    def _errors(self, embedding: Embedding, rows: Array) -> tuple[Array, Array]:
+        return column_errors(embedding.features[rows], np.ones(self.n_components, dtype=bool))
+
+    def _noise_remedy(self) -> str:
+        expected = ", pass walks='expected'" if self.walks == "sampled" else ""
+        return f"Raise n_components, lower decay{expected}"

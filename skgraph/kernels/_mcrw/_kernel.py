@@ -6,15 +6,24 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import scipy.sparse as sp
 
 from skgraph._checks import check_choice, check_count
-from skgraph._typing import Seed
+from skgraph._typing import Array, Seed
 from skgraph.graph import Graph
-from skgraph.kernels._common import Preprocessing, check_mean_length, distinct, to_matrix
+from skgraph.kernels._common import (
+    Preprocessing,
+    check_mean_length,
+    column_errors,
+    distinct,
+    replica_errors,
+    to_matrix,
+)
 from skgraph.kernels._mcrw._pooled_sampler import plan_depths, sample_pooled
 from skgraph.kernels._mcrw._shared_sampler import (
     PROPOSALS,
     Alphabet,
+    column_names,
     draw_words,
     label_norms,
     propose,
@@ -29,7 +38,7 @@ _SHARED_ONLY = {"label_proposal": "uniform", "n_label_samples": 1, "n_walk_reps"
 
 @document_shared
 class MCRWKernel(SampledKernel):
-    r"""Monte Carlo estimate of the random-walk kernel. Start with this one.
+    r"""Monte Carlo estimate of the random-walk kernel.
 
     A walk reads a word of node and edge labels. With :math:`h_G` the total weight
     :math:`v_\mathrm{first} \prod P_{xy} \, w_\mathrm{last}` of the walks that read it,
@@ -44,7 +53,8 @@ class MCRWKernel(SampledKernel):
     Parameters
     ----------
     n_walks : int, default=500
-        The walks in each replica, or the shared lengths. Four times as many halve the error.
+        The walks in each replica, or the shared lengths. Four times as many halve the error
+        between different graphs. Under "shared", only `n_walk_reps` lowers the diagonal's bias.
     sampling : {"pooled", "shared"}, default="pooled"
         "pooled" credits every prefix of a free walk to the word that it read. "shared" is the
         published estimator, in which all graphs follow the same words, drawn from the fitted
@@ -66,12 +76,32 @@ class MCRWKernel(SampledKernel):
     features_ : csr_array of shape (n_fitted, n_words)
         The fitted graphs' features, before normalisation.
     words_ : ndarray of shape (n_words,)
-        A hash of each column's word.
+        A hash of each column's word. Under "shared" that holds only for words of no steps: any
+        other column is one draw, and this is a hash of its number.
+    noise_, spread_ : float
+        The standard error of an entry and the standard deviation of the entries, among up to
+        32 fitted graphs. `fit` warns if the first exceeds a third of the second. The first leaves
+        out the draw of the walks' lengths, which all graphs share.
+    canonical_order_ : bool
+        True, since draws ignore the numbering of nodes. The first release's pickles lack it.
     diagonal_bias_ : ndarray of shape (n_fitted,)
         The biased minus the unbiased raw diagonal.
     start_labels_, start_proposal_, step_labels_, step_proposal_ : ndarray
         For "shared": hashes of the fitted labels, and the chance of drawing each.
     {attributes}
+
+    See Also
+    --------
+    WalkProfileKernel : More accurate untuned, and reads node features.
+    RandomWalkKernel : The exact value of this kernel.
+    KernelFeatures : The feature vectors, for linear models.
+
+    References
+    ----------
+    MCRWK, the research code at github.com/arslan-yam/random_walk_kernels_computations.
+
+    Gärtner, Flach and Wrobel, "On Graph Kernels: Hardness Results and Efficient Alternatives",
+    COLT 2003.
 
     Examples
     --------
@@ -130,6 +160,8 @@ class MCRWKernel(SampledKernel):
             check_mean_length(self.decay / (1 - self.decay), f"decay={self.decay}", "Lower decay")
 
     def _embed(self, graphs: list[Graph], preprocessing: Preprocessing, fitting: bool) -> Embedding:
+        if fitting:
+            self.canonical_order_ = True
         if self.sampling == "pooled":
             tables = self._sample_pooled(graphs, preprocessing)
         else:
@@ -141,10 +173,32 @@ class MCRWKernel(SampledKernel):
         if fitting:
             self.words_ = distinct(table.words, self.n_jobs)
         features = to_matrix(table.counts, table.words, table.values, self.words_, self.n_jobs)
-        return Embedding(features, table.squared_norms, table.keys, table.cross_products)
+        return Embedding(
+            features, table.squared_norms, table.keys, table.cross_products, table.deviations
+        )
+
+    def _errors(self, embedding: Embedding, rows: Array) -> tuple[Array, Array]:
+        features, deviations = embedding.features, embedding.deviations
+        assert isinstance(features, sp.csr_array)
+        assert deviations is not None
+        if self.sampling == "shared":
+            # Both replicas follow the same words, whose choice is most of the noise.
+            names = column_names(self.n_walks * self.n_label_samples)
+            return column_errors(features[rows], np.isin(self.words_, names, kind="sort"))
+        own = [deviations[features.indptr[row] : features.indptr[row + 1]] for row in rows]
+        return replica_errors(features[rows], np.concatenate(own))
+
+    def _noise_remedy(self) -> str:
+        pooled = ", pass sampling='pooled'" if self.sampling == "shared" else ""
+        return f"Raise n_walks, lower decay{pooled}"
+
+    def _for_walks(self, preprocessing: Preprocessing, n_steps: int) -> Preprocessing:
+        # A kernel of the first release must draw as it did for its stored features.
+        is_canonical = getattr(self, "canonical_order_", False)
+        return preprocessing._replace(canonical_steps=n_steps if is_canonical else None)
 
     def _diagonal(self, embedding: Embedding, fitting: bool) -> Diagonal:
-        _, biased, keys, unbiased = embedding
+        _, biased, keys, unbiased, _ = embedding
         assert unbiased is not None
         if fitting:
             with np.errstate(invalid="ignore"):  # The caller names a graph that overflows.
@@ -154,6 +208,7 @@ class MCRWKernel(SampledKernel):
     def _sample_pooled(self, graphs: list[Graph], preprocessing: Preprocessing) -> list[WordTable]:
         schedule = plan_depths(self.n_walks, self.kind, float(self.decay), preprocessing.seed)
         read, n_steps = partial(sample_pooled, schedule), 2 * int(schedule.n_walks.sum())
+        preprocessing = self._for_walks(preprocessing, len(schedule.n_walks))
         return self._workers().map_batches(read, graphs, preprocessing, size_per_graph=n_steps)
 
     def _learn_proposal(self, graphs: list[Graph], preprocessing: Preprocessing) -> None:
@@ -173,6 +228,8 @@ class MCRWKernel(SampledKernel):
         read = partial(
             sample_shared, shared_words, int(self.n_walk_reps), (starts.labels, steps.labels)
         )
+        longest = int(np.diff(shared_words.bounds).max(initial=0))
+        preprocessing = self._for_walks(preprocessing, longest)
         results = self._workers().map_batches(
             read, graphs, preprocessing, size_per_graph=len(shared_words.names)
         )

@@ -10,6 +10,7 @@ from skgraph._compiled import (
     compiled,
     draw_uniform,
     find_or_add,
+    interruptible,
     pick,
     scramble,
     table_size,
@@ -42,8 +43,8 @@ def plan_depths(n_walks: int, kind: str, decay: float, seed: int) -> Schedule:
 
 def sample_pooled(schedule: Schedule, batch: Batch) -> WordTable:
     chances, _ = cumulate(batch.indptr, batch.weights)
-    start_chances, masses = cumulate(batch.node_bounds, batch.v)
-    starts = batch.node_bounds, start_chances, masses, batch.labels
+    start_chances, masses = cumulate(batch.node_bounds, batch.v.take(batch.order))
+    starts = batch.node_bounds, batch.order, start_chances, masses, batch.labels
     steps = batch.indptr, chances, batch.targets, batch.letters
     capacity = 2 * int(schedule.n_walks.sum()) * batch.n_graphs
     return tabulate(
@@ -51,6 +52,7 @@ def sample_pooled(schedule: Schedule, batch: Batch) -> WordTable:
     )
 
 
+@interruptible
 @compiled
 def walk_freely(
     starts: tuple[Array, ...],
@@ -62,7 +64,7 @@ def walk_freely(
     capacity: int,
 ) -> tuple[Array, Array, Array]:
     """Advance all walks of both replicas one depth at a time, and pool equal words."""
-    node_bounds, start_chances, masses, labels = starts
+    node_bounds, order, start_chances, masses, labels = starts
     indptr, chances, targets, letters = steps
     counts = np.zeros(len(keys), np.int64)
     words, estimates = np.empty(capacity, np.uint64), np.zeros((capacity, 2))
@@ -79,10 +81,10 @@ def walk_freely(
             position = combine(keys[graph], np.uint64(replica))
             for walk in range(replica, width, 2):
                 position += GOLDEN
-                node = pick(
+                at = pick(
                     start_chances, node_bounds[graph], node_bounds[graph + 1], to_uniform(position)
                 )
-                nodes[walk], read[walk] = node, labels[node]
+                nodes[walk], read[walk] = order[at], labels[order[at]]
         state, before = combine(keys[graph], np.uint64(2)), count
         for depth in range(len(n_walks)):
             first, size = count, table_size(2 * n_walks[depth])

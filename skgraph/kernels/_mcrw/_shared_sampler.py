@@ -12,6 +12,7 @@ from skgraph._compiled import (
     compiled,
     draw_uniform,
     inlined,
+    interruptible,
     pick,
     scramble,
     stream,
@@ -92,8 +93,11 @@ def draw_words(
         letters[places], log_chances[places] = labels[chosen], np.log(chances[chosen])
     log_share = log_total(kind, decay) - math.log(n_lengths * n_words)
     log_weights = (log_share - np.add.reduceat(log_chances, bounds[:-1])) / 2
-    names = (np.arange(len(lengths), dtype=np.uint64) + np.uint64(1)) * GOLDEN
-    return SharedWords(bounds, letters, log_weights, names)
+    return SharedWords(bounds, letters, log_weights, column_names(len(lengths)))
+
+
+def column_names(count: int) -> Array:
+    return np.arange(1, count + 1, dtype=np.uint64) * GOLDEN
 
 
 def sample_shared(
@@ -102,13 +106,16 @@ def sample_shared(
     """The batch's words, and the first graph with a label outside the `known` ones."""
     # Choosing the start is a step from one more node of each graph, its root.
     n_nodes, owners, sources = len(batch.labels), expand(batch.node_bounds), batch.sources
+    order = batch.order
     moves = group_by(
         np.r_[sources, n_nodes + owners],
-        np.r_[batch.letters, batch.labels],
+        np.r_[batch.letters, batch.labels[order]],
         n_nodes + batch.n_graphs,
     )
-    targets = np.r_[batch.targets, np.arange(n_nodes)][moves.order]
-    chances, totals = cumulate(moves.bounds, np.r_[batch.transitions(), batch.v][moves.order])
+    targets = np.r_[batch.targets, order][moves.order]
+    chances, totals = cumulate(
+        moves.bounds, np.r_[batch.transitions(), batch.v[order]][moves.order]
+    )
     with np.errstate(divide="ignore"):
         steps = moves.owned, moves.keys, moves.bounds, chances, np.log(totals), targets
     estimates = WordEstimates(*_follow(*shared_words, steps, batch.w, batch.keys, n_repeats))
@@ -119,6 +126,7 @@ def sample_shared(
     return tabulate(batch, estimates), first_unseen
 
 
+@interruptible
 @compiled
 def _follow(
     bounds: Array,

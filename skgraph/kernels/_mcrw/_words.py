@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skgraph._compiled import bucket_of, combine, compiled, find_or_add, table_size
+from skgraph._compiled import bucket_of, combine, compiled, find_or_add, interruptible, table_size
 from skgraph._typing import Array
 from skgraph.kernels._common import Batch
 
@@ -28,6 +28,7 @@ class WordTable(NamedTuple):
     counts: Array
     words: Array
     values: Array
+    deviations: Array  # half the replicas' difference, as a share of the value
     squared_norms: Array
     cross_products: Array
     keys: Array
@@ -35,16 +36,17 @@ class WordTable(NamedTuple):
 
 def tabulate(batch: Batch, sampled: WordEstimates) -> WordTable:
     """Join the sampled words to the exact ones of length 0."""
-    exact = WordEstimates(*_single_nodes(batch.node_bounds, batch.labels, batch.v * batch.w))
+    labels, products = batch.labels.take(batch.order), (batch.v * batch.w).take(batch.order)
+    exact = WordEstimates(*_single_nodes(batch.node_bounds, labels, products))
     counts = exact.counts + sampled.counts
     words, values = np.empty(counts.sum(), np.uint64), np.empty(counts.sum())
     squares, crosses = np.zeros((2, batch.n_graphs))
-    _merge(
-        (exact, sampled), np.empty(2 * counts.max() + 1, np.int64), words, values, squares, crosses
-    )
-    return WordTable(counts, words, values, squares, crosses, batch.keys)
+    deviations, buckets = np.empty(len(words), np.float32), np.empty(2 * counts.max() + 1, np.int64)
+    _merge((exact, sampled), buckets, words, values, deviations, squares, crosses)
+    return WordTable(counts, words, values, deviations, squares, crosses, batch.keys)
 
 
+@interruptible
 @compiled
 def _single_nodes(node_bounds: Array, labels: Array, products: Array) -> tuple[Array, Array, Array]:
     counts = np.empty(len(node_bounds) - 1, np.int64)
@@ -70,6 +72,7 @@ def _merge(
     buckets: Array,
     words: Array,
     values: Array,
+    deviations: Array,
     squares: Array,
     crosses: Array,
 ) -> None:
@@ -94,12 +97,14 @@ def _merge(
                 place = np.uint64(start + buckets[bucket])
                 buckets[bucket] += 1
                 words[place], values[place] = read[entry], mean
+                deviations[place] = estimates[entry, 0] / mean - 1 if mean else 0
                 squares[graph] += mean * mean
                 crosses[graph] += estimates[entry, 0] * estimates[entry, 1]
         for at in range(start + 1, start + size):
             while at > start and words[at - 1] > words[at]:
                 words[at - 1], words[at] = words[at], words[at - 1]
                 values[at - 1], values[at] = values[at], values[at - 1]
+                deviations[at - 1], deviations[at] = deviations[at], deviations[at - 1]
                 at -= 1
         start += size
         first_start += parts[0].counts[graph]

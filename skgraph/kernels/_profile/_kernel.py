@@ -94,6 +94,8 @@ class WalkProfileKernel(WalkProfile, GraphKernel):
         The names of the features in use, with None for an unnamed one.
     partitions_ : tuple of ndarray, or None
         The features' mean and scale, and the centres of their cells.
+    known_labels_ : dict of ndarray
+        Hashes of the fitted node and edge labels. New graphs that share none get a warning.
     seed_ : int
         The seed drawn at `fit`.
 

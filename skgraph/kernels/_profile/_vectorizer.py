@@ -43,7 +43,7 @@ def _note_terms(
         frequencies[place] += counts[column]
 
 
-def distinct_labels(graphs: list[Graph]) -> tuple[Array, Array]:
+def labels_by_key(graphs: list[Graph]) -> tuple[Array, Array]:
     """The keys of the graphs' node labels, and those labels."""
     labels = [node_labels_of(graph) for graph in graphs]
     keys = np.concatenate([part.keys for part in labels])
@@ -92,7 +92,7 @@ class WalkProfileVectorizer(WalkProfile):
         What each column counts, coded; :meth:`get_feature_names_out` spells it out.
     labels_, label_keys_ : ndarray
         The fitted node labels, and their codes in `terms_`.
-    vocabularies_, node_feature_names_, partitions_, seed_
+    vocabularies_, node_feature_names_, partitions_, known_labels_, seed_
         As for :class:`WalkProfileKernel`.
 
     See Also
@@ -253,5 +253,5 @@ class WalkProfileVectorizer(WalkProfile):
                     f"min_df={self.min_df} leaves no column, with {len(graphs)} graphs; lower it."
                 )
             self.views_ = object_array(VIEWS[: len(views)]).repeat(list(map(len, kept_terms)))
-            self.label_keys_, self.labels_ = distinct_labels(graphs)
+            self.label_keys_, self.labels_ = labels_by_key(graphs)
         return views
