@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import shutil
 import threading
 import warnings
@@ -59,6 +60,15 @@ def mutag(mutag_folder):
     return load_tu(mutag_folder)
 
 
+@pytest.fixture(params=["cpu:0", "cuda"])
+def device(request):
+    """A device of torch's."""
+    torch = pytest.importorskip("torch")
+    if request.param == "cuda" and not torch.cuda.is_available():
+        pytest.skip("no GPU")
+    return request.param
+
+
 class _Handler(SimpleHTTPRequestHandler):
     def copyfile(self, source, outputfile):
         outputfile.write(source.read(10 if "TRUNCATED" in self.path else -1))
@@ -98,7 +108,7 @@ def skgraph_command(tmp_path, mutag_folder, monkeypatch, capsys):
         before = set(tmp_path.rglob("*.json"))
         with warnings.catch_warnings():
             warnings.simplefilter("default")
-            code = main(line.split())
+            code = main(shlex.split(line))
         written = sorted(set(tmp_path.rglob("*.json")) - before)
         return Run(code, *capsys.readouterr(), [json.loads(path.read_text()) for path in written])
 

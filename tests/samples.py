@@ -9,6 +9,7 @@ from pathlib import Path
 
 import networkx as nx
 import numpy as np
+import pytest
 from oracles import ramp
 
 from skgraph import GCNRWClassifier, GPRGNNClassifier, GVoysKernel, MCRWKernel, RandomWalkKernel
@@ -16,6 +17,8 @@ from skgraph import GCNRWClassifier, GPRGNNClassifier, GVoysKernel, MCRWKernel, 
 DATA = Path(__file__).parent / "data"
 ROOT = Path(__file__).parents[1]
 
+# For the tests that sample little on purpose.
+ALLOW_NOISE = pytest.mark.filterwarnings("ignore:The Gram matrix's sampling noise")
 UNLABELLED = {"node_label": None, "edge_label": None, "degree_label": False}
 SAMPLED = {
     "pooled": partial(MCRWKernel, random_state=0),

@@ -9,7 +9,7 @@ from pathlib import Path
 import joblib
 import pytest
 from numpy.testing import assert_allclose
-from samples import CLASSIFIERS, KERNELS, run_python
+from samples import ALLOW_NOISE, CLASSIFIERS, KERNELS, run_python
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC
@@ -73,7 +73,7 @@ def test_another_package_is_entered_through_its_init(path):
 def test_no_package_reads_the_private_attributes_of_another(path):
     own = PACKAGE / path.relative_to(PACKAGE).parts[0]
     source = "".join(file.read_text(encoding="utf-8") for file in [path, *own.rglob("*.py")])
-    known = {"_replace", *re.findall(r"(?:self\.|    def )(_[a-z]\w*)", source)}
+    known = {"_replace", "_asdict", *re.findall(r"(?:self\.|    def )(_[a-z]\w*)", source)}
     attributes = {node.attr for node in nodes_of(path) if isinstance(node, ast.Attribute)}
     assert {name for name in attributes if re.match("_[a-z]", name)} <= known
 
@@ -191,6 +191,7 @@ def test_a_dask_cluster_gives_the_serial_results():
         assert_allclose(result, expected, rtol=0, atol=0)
 
 
+@ALLOW_NOISE
 def test_read_only_memory_maps(tmp_path):
     """joblib hands large inputs to its worker processes in this form."""
     graphs, (X, y) = (

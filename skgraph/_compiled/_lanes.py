@@ -102,8 +102,14 @@ def multiply_add(typing_context: Any, a: Any, b: Any, c: Any) -> Any:
     """a * b + c, fused where the processor can."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        product = builder.fmul(*args[:2], flags=["contract"])
-        return builder.fadd(product, args[2], flags=["contract"])
+        # As two operations, they would be fused in some loops only, and round differently.
+        kind = args[0].type
+        lanes, element = (f"v{LANES}", kind.element) if isinstance(a, _Lanes) else ("", kind)
+        name = f"llvm.fmuladd.{lanes}{element.intrinsic_name}"
+        function = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(kind, [kind] * 3), name
+        )
+        return builder.call(function, args)
 
     return a(a, a, a), generate
 

@@ -158,6 +158,7 @@ class WalkKernel(GraphKernel):
     def _transform(self, graphs: list[Graph]) -> Array:
         gram, diagonal = self._compare(graphs, self._preprocessing())
         check_diagonal(diagonal.values, self.normalize)
+        gram = self._finish(gram, diagonal)
         is_relabelled = self.wl_iterations or self.degree_label
         if is_relabelled and not (gram[0].any() or gram.any() or self._unshared_labels(graphs)):
             setting = "Lower wl_iterations" if self.wl_iterations else "Pass degree_label=False"
@@ -166,7 +167,7 @@ class WalkKernel(GraphKernel):
                 f"fitted ones, so every entry is 0. {setting}, or use WalkProfileKernel.",
                 stacklevel=4,
             )
-        return self._warn_if_constant(self._finish(gram, diagonal), graphs)
+        return self._warn_if_constant(gram, graphs)
 
     def _fit_with(self, graphs: list[Graph], preprocessing: Preprocessing) -> Diagonal:
         diagonal = self._learn(graphs, preprocessing)

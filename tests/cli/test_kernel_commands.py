@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-from samples import UNLABELLED, relative_error, write_tu
+from samples import ALLOW_NOISE, UNLABELLED, relative_error, write_tu
 
 from skgraph import GVoysKernel, MCRWKernel
 from skgraph.cli._arguments import build_parser
@@ -99,6 +99,7 @@ def test_the_reference_and_the_skipped_methods(skgraph_command, flags, reference
     assert [name for name, status in statuses(result).items() if status != "ok"] == skipped.split()
 
 
+@ALLOW_NOISE
 def test_saved_grams_are_the_published_estimators(skgraph_command):
     line = f"{SMALL} --labeled --n_label_samples_per_length 4 --lambda-mode degree --save-grams"
     [result] = skgraph_command(f"{line} --output out.json").results

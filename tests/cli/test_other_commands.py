@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import numpy as np
@@ -6,7 +7,7 @@ from matplotlib.image import imread
 from samples import write_tu
 
 from skgraph.cli._files import write_whole
-from skgraph.experiments import methods
+from skgraph.experiments import methods, nodes
 from skgraph.experiments.metrics import cluster_scores, regression_errors
 from skgraph.experiments.nodes import half_interval
 
@@ -79,6 +80,7 @@ def test_every_command_draws(skgraph_command, line):
         ("", "required: COMMAND"),
         ("synthetic --colour red", "unrecognized arguments"),
         ("synthetic --n-nodes 1", "--n-nodes"),
+        ("synthetic --n-jobs 0", "--n-jobs"),
         ("synthetic --lmbd 1", "--lmbd must be below 1"),
         ("synthetic --lmbd nan", "--lmbd"),
         ("synthetic --direct-max-nodes 129", "--direct-max-nodes"),
@@ -123,3 +125,40 @@ def test_a_write_that_is_cut_short_changes_nothing(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         write_whole(path, write)
     assert [(file, file.read_text()) for file in tmp_path.iterdir()] == [(path, "whole")]
+
+
+def test_an_interrupted_run_resumes_from_its_finished_rows(skgraph_command, data_home, monkeypatch):
+    scored = []
+
+    def score(row, *_):
+        scored.append(row.model)
+        if len(scored) == 2:
+            raise KeyboardInterrupt
+        return 50.0
+
+    monkeypatch.setattr(nodes, "_score", score)
+    line = "nodes --datasets texas --n-splits 1"
+    assert skgraph_command(line).code == 130
+    code, _, err, _ = skgraph_command(line)
+    assert scored == ["GPR-GNN", "GPR-GNN, no edges", "GPR-GNN, no edges", "GCN-RW"]
+    assert (code, err) == (0, "")  # No progress bar goes to a redirected stream.
+    assert not list(Path().rglob(".unfinished*"))
+    saved = [json.loads(path.read_text()) for path in Path().rglob("*.json")]
+    assert [len(result["rows"]) for result in saved] == [3]
+
+
+def test_the_stack_s_table(skgraph_command, data_home):
+    code, *_, [result] = skgraph_command("nodes --tables stack --datasets wisconsin --n-splits 1")
+    assert (code, result["rows"][0]["model"]) == (0, "Stacked GCN-RW")
+    assert result["rows"][0]["mean"] > 75
+
+
+def test_a_name_with_a_space_and_a_graph_without_nodes(skgraph_command, mutag_folder):
+    folder = Path("tu_datasets/my graphs")
+    folder.mkdir()
+    for path in mutag_folder.glob("*.txt"):
+        text = path.read_text() + "1\n" * path.name.endswith("graph_labels.txt")
+        (folder / path.name.replace("MUTAG", "my graphs")).write_text(text)
+    code, out, err, [result] = skgraph_command("tu --datasets 'my graphs' --methods mc_pooled")
+    assert (code, max(result["indices"]) < 188) == (0, True)
+    assert "no nodes" in out + err

@@ -2,6 +2,7 @@ import hashlib
 import pickle
 from collections import defaultdict
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -110,7 +111,11 @@ def test_an_unknown_name_lists_the_known_ones(tmp_path):
 
 def test_every_file_has_the_right_checksum(data_home):
     digests = _nodes.checksums()
-    paths = [f"{local}/{name}" for _, local, _, names in _nodes.SOURCES.values() for name in names]
+    paths = [
+        f"{local}/{Path(name).name}"
+        for _, local, _, names in _nodes.SOURCES.values()
+        for name in names
+    ]
     assert set(paths) <= set(digests)
     found = {
         path: hashlib.sha256((data_home / path).read_bytes()).hexdigest()
@@ -135,6 +140,11 @@ def test_every_file_has_the_right_checksum(data_home):
         "cornell": (183, 277, 1703, 5),
         "cornell-2020": (183, 277, 1703, 5),
         "wisconsin": (251, 450, 1703, 5),
+        "minesweeper": (10000, 39402, 7, 2),
+        "tolokers": (11758, 519000, 10, 2),
+        "chameleon-filtered": (890, 8854, 2325, 5),
+        "squirrel-filtered": (2223, 46998, 2089, 5),
+        "lastfm": (7624, 27806, 0, 18),
     }.items(),
 )
 def test_the_published_counts(data_home, name, counts):
@@ -151,3 +161,13 @@ def test_the_unlabelled_nodes_of_citeseer(data_home):
     assert [*map(len, splits), len(blank)] == [120, 500, 1000, 15]
     assert not data.target[blank].any()
     assert not np.isin(blank, np.concatenate(splits)).any()
+
+
+def test_published_splits_directions_and_traffic(data_home):
+    data = fetch_nodes("squirrel-filtered-directed", download_if_missing=False)
+    assert data.graph.directed
+    assert_array_equal(1 * data.train_masks + data.val_masks + data.test_masks, np.ones((10, 2223)))
+    pages = fetch_nodes("wikipedia-chameleon", download_if_missing=False)
+    table = np.loadtxt(data_home / "musae" / "chameleon_target.csv", delimiter=",", skiprows=1)
+    assert np.exp(pages.target[table[:, 0].astype(int)]) == pytest.approx(table[:, 1])
+    assert (pages.graph.n_nodes, pages.graph.n_edges) == (2277, 31371)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import sklearn.datasets
 from samples import TOY_FILES, write_tu
 
 from skgraph import Graph
@@ -114,7 +115,7 @@ def test_label_columns_regression_targets_and_no_edges(tmp_path):
         ({"A": "1, 2\n"}, "TOY_edge_labels.txt has 14 lines for 1"),
         ({"node_labels": "0\n1\n"}, "TOY_node_labels.txt has 2 lines for 8 nodes"),
         ({"node_labels": "0\n\n1\n"}, "TOY_node_labels.txt, line 2"),
-        ({"node_attributes": "1\nnan\n"}, "line 2: NaN"),
+        ({"node_labels": "1\nnan\n"}, "line 2: NaN"),
         ({"graph_labels": "1\n1\n"}, "line 8.*TOY_graph_labels.txt has only 2 lines"),
         ({"graph_labels": "1\n1\n1".encode("utf-16")}, "save it as UTF-8"),
     ],
@@ -180,3 +181,38 @@ def test_the_published_counts(data_home, name, n_graphs, mean_nodes, mean_edges,
     labels = {x for g in data.graphs if g.node_labels is not None for x in g.node_labels}
     assert len(labels) == n_labels
     assert all(graph.adjacency.max() == 1 and not graph.directed for graph in data.graphs)
+
+
+def test_labels_with_a_varying_number_of_columns(tmp_path):
+    data = load_tu(write_tu(tmp_path, node_labels="0, 0\n0, 0, 5, 1\n7\n" + "1, 1\n" * 5))
+    assert data.graphs[0].node_labels.tolist() == [(0, 0), (0, 0, 5, 1), 7]
+
+
+def test_nan_in_a_file_that_is_not_needed(tmp_path):
+    changes = {"node_attributes": "nan\n" * 8, "graph_attributes": "nan\n" * 3}
+    assert load_tu(write_tu(tmp_path, **changes)).target.tolist() == [1, -1, 1]
+
+
+def test_a_label_file_under_another_name_is_read_or_reported(tmp_path, clean):
+    folder = write_tu(tmp_path / "other")
+    path = (folder / "TOY_node_labels.txt").rename(folder / "toy_node_labels.txt")
+    assert content(load_tu(folder)) == clean
+    path.rename(folder / "TOY_node_label.txt")
+    with pytest.warns(UserWarning, match="TOY_node_label.txt is not read.*TOY_node_labels.txt"):
+        load_tu(folder)
+
+
+def test_a_download_is_retried_and_gets_the_umask_s_permissions(served, tmp_path, monkeypatch):
+    late = zipped(write_tu(served / "TOY")).rename(served / "late.zip")
+    fetch = sklearn.datasets.fetch_file
+
+    def fail_once(*arguments, **options):
+        if late.exists():
+            late.rename(served / "TOY.zip")
+            raise ConnectionResetError
+        return fetch(*arguments, **options)
+
+    monkeypatch.setattr(sklearn.datasets, "fetch_file", fail_once)
+    fetch_tu("TOY", data_home=tmp_path / "home")
+    (ordinary := tmp_path / "ordinary").touch()
+    assert (tmp_path / "home" / "tu" / "TOY.zip").stat().st_mode == ordinary.stat().st_mode

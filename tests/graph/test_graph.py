@@ -48,7 +48,7 @@ def test_unsorted_repeated_and_zero_entries(layout):
 
 def test_a_table_whose_columns_are_in_another_order():
     table = pd.DataFrame(A, index=list("abc"), columns=list("abc"))
-    assert Graph(table[["c", "a", "b"]]) == Graph(A)
+    assert Graph(table[["c", "a", "b"]]) == Graph(A, node_ids="abc")
 
 
 def test_a_graph_is_immutable():
@@ -128,9 +128,10 @@ def test_a_bad_weight_names_its_edge(container, weight):
 
 
 @pytest.mark.parametrize("container", [np.asarray, sp.csr_array, pd.DataFrame])
-def test_a_nan_feature_names_its_node(container):
-    with pytest.raises(ValueError, match="Node 'c' has a NaN.*SimpleImputer"):
-        Graph(A, node_features=container([[0], [1], [np.nan]]), node_ids="abc")
+def test_a_feature_may_be_missing_but_not_infinite(container):
+    assert Graph(A, node_features=container([[0], [1], [np.nan]])).nodes.shape == (3, 1)
+    with pytest.raises(ValueError, match="Node 'c' has an infinite value in the feature column 0"):
+        Graph(A, node_features=container([[0], [1], [np.inf]]), node_ids="abc")
 
 
 @pytest.mark.parametrize(

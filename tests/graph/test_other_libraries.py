@@ -55,7 +55,7 @@ def test_named_attributes_and_features():
         node_features=[[1, 2, 3], [4, 5, 6]],
     )
     with pytest.raises(ValueError, match="Node 1 has no feature attribute 'atom'"):
-        Graph.from_networkx(g, node_features="atom")
+        Graph.from_networkx(g, node_label=None, node_features="atom")
 
 
 @pytest.mark.parametrize("parameter", ["node_label", "edge_label", "weight"])
@@ -114,7 +114,7 @@ def test_one_graph_where_a_sequence_belongs(one):
     [
         ({"a": np.eye(2)}, "ordered sequence"),
         (Graph(np.eye(2)).nodes, "node classifiers"),
-        ([np.eye(2), None], "Graph 1: this NoneType"),
+        ([np.eye(2), None], "Graph 1: it is missing"),
         ([np.eye(2), np.ones((2, 3))], "Graph 1: .*square"),
         ([np.eye(2), nx.Graph([("a", "b", {"weight": -1})])], r"Graph 1: Edge \('a', 'b'\)"),
     ],

@@ -1,6 +1,7 @@
 """What every kernel promises: it is a function of its two graphs, and it refuses bad input."""
 
 import pickle
+import tracemalloc
 from copy import deepcopy
 
 import networkx as nx
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 from numpy.testing import assert_allclose, assert_array_equal
-from samples import KERNELS, SAMPLED, random_graph, random_graphs, run_python
+from samples import ALLOW_NOISE, KERNELS, SAMPLED, random_graph, random_graphs, run_python
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import get_tags
@@ -17,6 +18,7 @@ from skgraph import Graph, GVoysKernel, KernelFeatures, MCRWKernel, RandomWalkKe
 from skgraph.datasets import make_graphs
 from skgraph.kernels._common import inner_products
 
+pytestmark = ALLOW_NOISE
 GRAPHS = [*random_graphs(12), random_graph(3)]
 
 
@@ -68,13 +70,14 @@ for kernel, expected in zip(kernels, rows):
 
 
 @pytest.mark.parametrize("name", SAMPLED)
-def test_the_seed_is_drawn_at_fit(name):
-    state = np.random.get_state()[1].copy()  # noqa: NPY002
+def test_the_seed_is_drawn_at_fit_from_numpy_s(name):
+    np.random.seed(0)  # noqa: NPY002
     kernel = SAMPLED[name](random_state=None)
     gram = kernel.fit_transform(GRAPHS)
     assert_array_equal(kernel.transform(GRAPHS), gram)
     assert not np.array_equal(kernel.fit_transform(GRAPHS), gram)
-    assert_array_equal(np.random.get_state()[1], state)  # noqa: NPY002
+    np.random.seed(0)  # noqa: NPY002
+    assert_array_equal(kernel.fit_transform(GRAPHS), gram)
 
 
 def test_ids_and_unread_labels_change_no_draw(kernel):
@@ -226,3 +229,16 @@ def test_a_bad_boundary_names_its_graph(kernel, v, message):
 def test_a_graph_without_nodes_is_refused(kernel):
     with pytest.raises(ValueError, match="Graph 1 has no nodes"):
         kernel.fit([nx.path_graph(2), nx.Graph()])
+
+
+@pytest.mark.parametrize(
+    ("kernel", "n_fitted"), [(RandomWalkKernel(), 3), (MCRWKernel(5), 2000)], ids=str
+)
+def test_memory_follows_the_size_of_the_gram(kernel, n_fitted):
+    graphs = [Graph.from_networkx(g) for g in (nx.path_graph(3), nx.star_graph(3))] * 1000
+    kernel.fit(graphs[:n_fitted]).transform(graphs[:9])
+    tracemalloc.start()
+    gram = kernel.transform(graphs)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.2 * gram.nbytes + 10e6

@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from oracles import product_graph_gram, product_graph_kernel, ramp
 from samples import (
+    ALLOW_NOISE,
     KERNELS,
     SAMPLED,
     UNLABELLED,
@@ -19,6 +20,7 @@ from samples import (
 from skgraph import Graph, MCRWKernel, RandomWalkKernel
 from skgraph.kernels._common._boundaries import named_boundary
 
+pytestmark = ALLOW_NOISE
 GRAPHS, CASES = reference_cases()
 RAW = {"boundary": ramp_boundary, "normalize": False}
 EDGE_LABELS = UNLABELLED | {"edge_label": "label"}
@@ -75,7 +77,7 @@ def test_a_pair_is_unbiased(name, budget, options, parameters):
     g, h = map(Graph.from_networkx, graphs)
     estimates = [
         SAMPLED[name](budget, **RAW, **options, **parameters, random_state=seed).pair(g, h)
-        for seed in range(max(200, 3000 // budget))
+        for seed in range(max(400, 4500 // budget))
     ]
     assert_unbiased(estimates, *exact_and_sampled_part(*graphs, parameters))
 

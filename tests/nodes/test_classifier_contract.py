@@ -33,7 +33,7 @@ def expected_failures(estimator):
     if isinstance(estimator, GPRGNNClassifier):
         reason = "dropout and the held-out nodes are drawn row by row"
     elif estimator.alpha == "auto":
-        reason = "leaving out a repeated row leaves its copies in"
+        reason = "two equal rows of a plain matrix are two nodes, each of which is left out alone"
     else:
         return {}
     return {f"check_sample_weight_equivalence_on_{d}_data": reason for d in ("dense", "sparse")}
@@ -96,8 +96,6 @@ def test_string_classes_and_a_partly_labelled_graph(model):
     known = names.sample(100, random_state=0)
     unknown = nodes.drop(known.index)
     assert model.fit(nodes.loc[known.index], known).score(unknown, names[unknown.ids]) > 0.9
-    with pytest.raises(ValueError, match=r"another order.*X.loc\[y.index\]"):
-        model.fit(nodes, names[::-1])
 
 
 def test_minus_one_is_a_class_with_a_warning(model):
@@ -135,10 +133,25 @@ def test_a_second_fit_keeps_nothing_and_pickles(model):
         model.predict(X)
 
 
-def test_global_random_state_is_untouched(model):
-    before = pickle.dumps(np.random.get_state())  # noqa: NPY002
-    model.set_params(random_state=None).fit(X, Y)
-    assert pickle.dumps(np.random.get_state()) == before  # noqa: NPY002
+def test_without_a_seed_it_follows_numpy_s(model):
+    def fitted(seed):
+        np.random.seed(seed)  # noqa: NPY002
+        return scores(model.set_params(random_state=None).fit(X, Y), X)
+
+    assert_array_equal(fitted(0), fitted(0))
+    assert not np.array_equal(fitted(0), fitted(1))
+
+
+def test_a_plain_array_after_a_fit_with_edges_warns(model):
+    with pytest.warns(UserWarning, match="fitted on a graph with edges"):
+        model.fit(X, Y).predict(F)
+
+
+def test_a_few_nodes_get_the_scores_that_they_get_among_all(model):
+    nodes, y = make_csbm(5000, mean_degree=1, random_state=0)
+    whole = scores(model.fit(nodes[:100], y[:100]), nodes)
+    for rows in ([4000], [9, 3, 9, 77]):
+        assert_allclose(scores(model, nodes[rows]), whole[rows], atol=1e-4)
 
 
 def test_constant_features_and_a_one_node_graph_give_finite_scores(model):

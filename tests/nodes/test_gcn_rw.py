@@ -1,3 +1,4 @@
+import pickle
 import tracemalloc
 
 import numpy as np
@@ -10,8 +11,9 @@ from scipy.special import expit
 
 from skgraph import GCNRWClassifier, Graph
 from skgraph.datasets import make_csbm
-from skgraph.nodes._common import product
+from skgraph.nodes._common import NumpyDevice
 from skgraph.nodes._gcn_rw import _projection
+from skgraph.nodes._gcn_rw._random_weights import RandomWeights
 
 RNG = np.random.default_rng(0)
 A = RNG.random((60, 60)) * (RNG.random((60, 60)) < 0.05)
@@ -105,10 +107,59 @@ def test_no_array_of_nodes_by_hidden_units_is_held(monkeypatch):
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
-@pytest.mark.parametrize(("n_rows", "width"), [(9, 1), (9, 8), (9, 45), (9, 70), (80_000, 7)])
+@pytest.mark.parametrize(
+    ("n_rows", "width"), [(9, 1), (9, 8), (9, 45), (9, 70), (9, 203), (80_000, 7)]
+)
 def test_the_sparse_product_equals_scipy(dtype, n_rows, width):
     rng = np.random.default_rng(0)
     entries = rng.integers(30, size=200), rng.integers(n_rows, size=200)
     matrix = sp.csr_array((rng.random(200), entries), (31, n_rows), dtype)
     dense = rng.random((n_rows, width), dtype)
-    assert_allclose(product(matrix, dense), matrix @ dense, rtol=1e-5)
+    device = NumpyDevice(2)
+    assert_allclose(device.multiply(*device.put_sparse(matrix), dense), matrix @ dense, rtol=1e-5)
+
+
+@pytest.mark.parametrize("n_hidden", [7, 64])
+def test_any_part_of_the_weights_is_numpy_s_own_draw(n_hidden):
+    steps = np.random.PCG64(5).random_raw(300 * n_hidden).view(np.int16)[: 300 * n_hidden]
+    whole = ((steps + 0.5) / 2**15).reshape(300, n_hidden)
+    rows = np.array([0, 1, 17, 299])
+    tile = RandomWeights(5, n_hidden, np.float64).tile(rows, slice(2, 7))
+    assert_allclose(tile, whole[rows, 2:7], rtol=0)
+
+
+def test_hashed_features_take_memory_by_their_entries():
+    columns = np.random.default_rng(0).choice(2**20, 3)[Y]
+    X = sp.csr_array((np.ones(60), (np.arange(60), columns)), (60, 2**20))
+    model = GCNRWClassifier().fit(X, Y)
+    tracemalloc.start()
+    assert model.fit(X, Y).score(X, Y) == 1
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak + len(pickle.dumps(model)) < 50e6
+    with pytest.raises(ValueError, match="more memory than this machine has.*n_hidden"):
+        GCNRWClassifier(10**12).fit(X, Y)
+
+
+@pytest.mark.parametrize("n_hidden", [15, 90])
+def test_a_repeated_node_is_a_weight(n_hidden):
+    nodes, model = (
+        Graph(A, node_features=features(4)).nodes,
+        GCNRWClassifier(n_hidden, random_state=0),
+    )
+    counts = 1 + np.arange(36) % 3
+    weighted = model.fit(nodes[TRAIN], Y[TRAIN], counts).decision_function(nodes)
+    repeated = np.repeat(TRAIN, counts)[::-1]
+    assert_allclose(model.fit(nodes[repeated], Y[repeated]).decision_function(nodes), weighted)
+
+
+@pytest.mark.parametrize("n_hidden", [15, 90])
+@pytest.mark.parametrize("container", [np.asarray, sp.csr_array])
+def test_a_torch_device_agrees_with_numpy(device, n_hidden, container):
+    nodes = Graph(A, node_features=container(features(200) * (features(200) > 1.5))).nodes
+    plain, moved = (
+        GCNRWClassifier(n_hidden, device=name, random_state=0).fit(nodes[TRAIN], Y[TRAIN], WEIGHTS)
+        for name in ("cpu", device)
+    )
+    assert_allclose(moved.decision_function(nodes), plain.decision_function(nodes), atol=1e-8)
+    assert b"torch" not in pickle.dumps(moved)

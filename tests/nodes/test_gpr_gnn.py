@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 from skgraph import GPRGNNClassifier, Graph, NodeFeatureTransformer
 from skgraph.datasets import make_csbm
-from skgraph.nodes._common import NumpyDevice, Samples, Targets
+from skgraph.nodes._common import NumpyDevice, Samples, Targets, open_device
 from skgraph.nodes._gpr_gnn._adam import Adam
 from skgraph.nodes._gpr_gnn._classifier import hold_out, initial_gamma
 from skgraph.nodes._gpr_gnn._network import CrossEntropy, Network, Weights, draw_mask
@@ -137,7 +137,7 @@ def test_training_equals_torch_with_its_adam(torch):
 
 @pytest.mark.parametrize("rate", [0.1, 0.5, 0.7])
 def test_dropout_has_its_rate_and_keeps_the_mean(rate):
-    keep, scale = draw_mask(np.random.default_rng(0), (500, 400), rate)
+    keep, scale = draw_mask(NumpyDevice(), np.random.default_rng(0), (500, 400), rate)
     assert_allclose([1 - keep.mean(), keep.mean() * scale], [rate, 1], atol=0.01)
 
 
@@ -233,7 +233,7 @@ def test_validation_nodes_in_a_pipeline():
     ("arguments", "message"),
     [
         ({"X_val": X[60:]}, "together"),
-        (VALIDATION | {"y_val": Y[60:] + 1}, "class 3, which y lacks"),
+        (VALIDATION | {"y_val": Y[60:] + 3}, "none of the classes"),
     ],
 )
 def test_bad_validation_is_named(arguments, message):
@@ -247,20 +247,40 @@ def test_a_loss_that_turns_nan():
 
 
 @pytest.mark.parametrize("nodes", [X, SPARSE])
-@pytest.mark.parametrize("device", ["cpu:0", "cuda"])
 def test_a_torch_device_agrees_with_numpy(torch, device, nodes):
-    if device == "cuda" and not torch.cuda.is_available():
-        pytest.skip("no GPU")
-    state = torch.get_rng_state()
-    plain, moved = (network(device=name).fit(nodes[:60], Y[:60]) for name in ("cpu", device))
+    options = {"dropout": 0, "propagation_dropout": 0}
+    plain, moved = (network(device=d, **options).fit(nodes[:60], Y[:60]) for d in ("cpu", device))
     assert_allclose(moved.predict_proba(nodes), plain.predict_proba(nodes), atol=1e-3)
     assert all(type(array) is np.ndarray for array in fitted_weights(moved))
+
+
+def test_dropout_on_a_device_follows_the_seed_alone(torch, device):
+    state = torch.get_rng_state()
+    keep, scale = draw_mask(open_device(device), np.random.default_rng(0), (500, 400), 0.3)
+    assert float(keep.float().mean()) * scale == pytest.approx(1, abs=0.01)
+    first, second = (network(device=device).fit(X, Y).loss_curve_ for _ in range(2))
+    assert_allclose(first, second, atol=1e-4)
     assert torch.equal(torch.get_rng_state(), state)
 
 
-def test_a_missing_gpu(torch):
-    with pytest.raises(ValueError, match="'cuda:99' is not available.*device='cpu'"):
-        network(device="cuda:99").fit(X, Y)
+@pytest.mark.parametrize("name", ["cuda:99", "mps", "gpu"])
+def test_a_device_that_cannot_be_used(torch, name):
+    with pytest.raises(ValueError, match=f"'{name}' is not available.*device='cpu'"):
+        network(device=name).fit(X, Y)
+
+
+def test_a_validation_class_that_training_lacks_is_left_out():
+    with pytest.warns(UserWarning, match="class 7, which y lacks"):
+        model = network().fit(X[:60], Y[:60], X_val=X[60:], y_val=np.r_[7, Y[61:]])
+    without = network().fit(X[:60], Y[:60], X_val=X[61:], y_val=Y[61:])
+    assert model.validation_loss_curve_ == without.validation_loss_curve_
+
+
+@pytest.mark.parametrize("container", [np.asarray, sp.csr_array])
+def test_a_column_that_drowns_the_others_warns(container):
+    features = container(np.c_[X.features, np.linspace(1990, 2020, 120)])
+    with pytest.warns(UserWarning, match="column 6 is.*StandardScaler"):
+        network().fit(X.graph.with_node_features(features).nodes, Y)
 
 
 def test_a_missing_torch(monkeypatch):

@@ -47,8 +47,8 @@ def describe_unshared(graphs: Sequence[Graph], owner: str, fitted: Array) -> str
 def warn_of_unread_features(graphs: Sequence[Graph]) -> None:
     if any(graph.node_features is not None for graph in graphs):
         warnings.warn(
-            "These graphs have continuous node features, which this kernel does not read, and no "
-            "labels that tell their nodes apart. WalkProfileKernel reads them. To compare "
+            "These graphs have continuous node attributes, which this kernel does not read, and "
+            "no labels that tell their nodes apart. WalkProfileKernel reads them. To compare "
             "structure alone, pass node_label=None.",
             stacklevel=5,
         )

@@ -61,7 +61,9 @@ class GramSolver:
         states, arcs = label_index.product_sizes()
         self._check_size(states, arcs)
         most = 2048 if solver == "series" else 16
-        self._pairs_per_task = int(np.clip(TASK_SIZE / np.mean(states + arcs), 1, most))
+        self._pairs_per_task = int(
+            np.clip(TASK_SIZE / (states.mean() + arcs.sum() / len(states)), 1, most)
+        )
         if solver == "series":
             self._solve = partial(_sum_series, label_index, growth, series)
         elif solver == "sylvester":

@@ -163,7 +163,9 @@ class StackedGCNRWClassifier(NodeClassifier, Stack):
         check_consistent_length(rows, Y)
         self.classes_ = np.arange(Y.shape[1])
         weights = check_sample_weight(X, sample_weight, len(Y))
-        return rows, Y, weights * compute_sample_weight(self.class_weight, Y)
+        if self.class_weight is not None:
+            weights = weights * compute_sample_weight(self.class_weight, Y)
+        return rows, Y, weights
 
     def predict_proba(self, X: Any) -> Array:
         """Return the probability of each class, or of each label.
