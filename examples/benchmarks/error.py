@@ -1,5 +1,6 @@
 """Error against time for the four sampled estimators."""
 
+import warnings
 from functools import partial
 
 import numpy as np
@@ -48,4 +49,5 @@ def published() -> None:
 
 
 if __name__ == "__main__":
+    warnings.filterwarnings("ignore", "The Gram matrix's sampling noise")  # This measures it.
     run(__doc__, [defaults, published])

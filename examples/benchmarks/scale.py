@@ -21,6 +21,8 @@ from skgraph import (
     GVoysKernel,
     KernelFeatures,
     MCRWKernel,
+    NeighborhoodFeatures,
+    StackedGCNRWClassifier,
     WalkProfileKernel,
     WalkProfileVectorizer,
 )
@@ -67,6 +69,28 @@ def gpr_gnn() -> None:
     """GPRGNNClassifier by nodes and mean degree, on the same graphs, with validation."""
     sizes = [(20_000, 10), (200_000, 10), (200_000, 30), (200_000, 100)]
     _table(_gpr_gnn, ["edges", "s per epoch", "ns per edge"], sizes)
+
+
+def _stack(n_nodes: int) -> list[Any]:
+    X, y = make_csbm(n_nodes, n_features=64, n_classes=5, random_state=0)
+    model, n_labels = StackedGCNRWClassifier(n_jobs=2, random_state=0), n_nodes // 10
+    seconds, predicted = timed(lambda: model.fit(X[:n_labels], y[:n_labels]).predict(X), 1)
+    return [X.graph.n_edges, seconds, 100 * np.mean((predicted == y)[n_labels:])]
+
+
+def stack() -> None:
+    """StackedGCNRWClassifier by nodes: 64 features, a tenth labelled, all predicted."""
+    _table(_stack, ["edges", "seconds", "accuracy %"], [(20_000,), (200_000,)])
+
+
+def _neighborhood(n_nodes: int) -> list[Any]:
+    X, _ = make_csbm(n_nodes, n_features=16, random_state=0)
+    return [X.graph.n_edges, timed(lambda: NeighborhoodFeatures().fit_transform(X).shape, 1)[0]]
+
+
+def neighborhood() -> None:
+    """NeighborhoodFeatures of all nodes, with 16 features."""
+    _table(_neighborhood, ["edges", "seconds"], [(100_000,), (1_000_000,)])
 
 
 def _gram(name: str, step: int) -> list[Any]:
@@ -121,7 +145,7 @@ def profiles() -> None:
 
 def _pair(n_nodes: int) -> list[Any]:
     graphs = [make_csbm(n_nodes, n_features=1, random_state=seed)[0].graph for seed in (0, 1)]
-    kernels = [MCRWKernel(n_walks, random_state=0) for n_walks in (500, 1_000_000)]
+    kernels = [MCRWKernel(n_walks, node_label=None, random_state=0) for n_walks in (500, 1_000_000)]
     few, many = timed_in_turns([partial(kernel.pair, *graphs) for kernel in kernels], 5)
     return [few, many - few, 1000 * (many - few) * 500 / 1_000_000]
 
@@ -142,4 +166,4 @@ def workers() -> None:
 
 
 if __name__ == "__main__":
-    run(__doc__, [gcn_rw, gpr_gnn, grams, features, profiles, pair, workers])
+    run(__doc__, [gcn_rw, gpr_gnn, stack, neighborhood, grams, features, profiles, pair, workers])

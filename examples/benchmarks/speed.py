@@ -9,14 +9,12 @@ from typing import Any
 
 import grakel
 import numpy as np
-import torch
 from _measure import C_VALUES, INNER, OUTER, row, run, svm_accuracy, timed
-from _pyg_peers import GCN, PageRankNetwork, fit_predict
+from _pyg_peers import GCN, PageRankNetwork, as_data, fit_predict
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import Normalizer
 from sklearn.svm import SVC
-from torch_geometric.data import Data
 
 from skgraph import (
     GCNRWClassifier,
@@ -66,13 +64,7 @@ def nodes() -> None:
     cora = fetch_nodes("cora")
     X, y = NodeFeatureTransformer(Normalizer("l1")).fit_transform(cora.nodes), cora.target
     train, val, test = cora.train_index, cora.val_index, cora.test_index
-    data = Data(
-        x=torch.tensor(X.features.toarray()),
-        edge_index=torch.tensor(np.array(cora.graph.adjacency.nonzero()), dtype=torch.long),
-        y=torch.tensor(y),
-        train=torch.tensor(train),
-        val=torch.tensor(val),
-    )
+    data = as_data(X, y, train, val, sparse=False)  # On so small a graph, that is faster.
 
     def gcn_rw() -> Any:
         return GCNRWClassifier(random_state=0).fit(X[train], y[train]).predict(X)
@@ -88,7 +80,7 @@ def nodes() -> None:
     ):
         slow, theirs = timed(partial(fit_predict, *peer), 3)
         fast, predicted = timed(ours, 15)
-        row(peer_name, slow, 1, 100 * np.mean(theirs.numpy()[test] == y[test]))
+        row(peer_name, slow, 1, 100 * np.mean(theirs.numpy().argmax(axis=1)[test] == y[test]))
         row(name, fast, slow / fast, 100 * np.mean(predicted[test] == y[test]))
 
 
@@ -124,9 +116,9 @@ def startup() -> None:
     """Seconds in a new process: the first with an empty compile cache, then three more."""
     setup = "import skgraph; from skgraph.datasets import make_csbm, make_graphs"
     work = {f"import {name}": ("pass", f"import {name}") for name in ("sklearn.svm", "skgraph")}
-    for name in ("MCRWKernel", "GVoysKernel", "RandomWalkKernel"):
+    for name in ("MCRWKernel", "GVoysKernel", "RandomWalkKernel", "WalkProfileKernel"):
         work[name] = f"{setup}; X = make_graphs(5, 20)", f"skgraph.{name}().fit_transform(X)"
-    for name in ("GCNRWClassifier", "GPRGNNClassifier"):
+    for name in ("GCNRWClassifier", "GPRGNNClassifier", "StackedGCNRWClassifier"):
         work[name] = f"{setup}; X, y = make_csbm(100)", f"skgraph.{name}().fit(X, y).predict(X)"
     row("", "cold", "cached")
     for name, code in work.items():

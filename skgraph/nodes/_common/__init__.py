@@ -1,6 +1,7 @@
 """What the node estimators share: reading X and y, smoothing, and devices."""
 
 from skgraph.nodes._common._devices import NumpyDevice, open_device
+from skgraph.nodes._common._products import SPARSE_COST, is_nearly_full
 from skgraph.nodes._common._samples import (
     Samples,
     Targets,
@@ -23,6 +24,7 @@ from skgraph.nodes._common._smoothing import (
 )
 
 __all__ = [
+    "SPARSE_COST",
     "NumpyDevice",
     "Samples",
     "Targets",
@@ -30,6 +32,7 @@ __all__ = [
     "check_sample_weight",
     "check_scores",
     "is_everything",
+    "is_nearly_full",
     "join_edgeless",
     "merge_repeats",
     "neighbours_of",

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import scipy.sparse as sp
 
 from skgraph._compiled import LANES, compiled, load, multiply_add, padded, prefetch, splat, store
 from skgraph._threads import in_threads
@@ -15,6 +16,13 @@ CACHE_LINE = 64
 TASK_TERMS = 2**23
 # Rows with more columns than this are read whole, which the processor can foresee.
 WIDE = 128
+# Roughly how many dense multiplications take the time of a sparse one.
+SPARSE_COST = 8
+
+
+def is_nearly_full(matrix: sp.csr_array) -> bool:
+    """Whether products are faster with the matrix as an array."""
+    return SPARSE_COST * matrix.nnz >= math.prod(matrix.shape)
 
 
 def empty_aligned(shape: tuple[int, ...], dtype: np.dtype) -> Array:
@@ -75,6 +83,18 @@ def multiply_into(indptr: Array, indices: Array, values: Array, dense: Array, ou
                 store(out, at + 2 * LANES, c)
                 store(out, at + 3 * LANES, d)
     early = np.uint64(max(indptr[-1] - LOOKAHEAD, 0) if dense.nbytes > CACHED_BYTES else 0)
+    if width - wide >= 2 * LANES:
+        for row in range(len(out)):
+            a = b = zero
+            for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+                if entry < early:
+                    prefetch(dense, indices[entry + np.uint64(LOOKAHEAD)] * width + wide)
+                value, at = splat(dense, values[entry]), indices[entry] * width + wide
+                a = multiply_add(value, load(dense, at), a)
+                b = multiply_add(value, load(dense, at + LANES), b)
+            store(out, row * width + wide, a)
+            store(out, row * width + wide + LANES, b)
+        wide += 2 * LANES
     for column in range(wide, width, LANES):
         for row in range(len(out)):
             a = zero

@@ -18,6 +18,7 @@ from skgraph._typing import Array, Seed
 from skgraph.nodes._base import SmoothingClassifier
 from skgraph.nodes._common import NumpyDevice, Samples, check_scores, merge_repeats, open_device
 from skgraph.nodes._gcn_rw import _projection
+from skgraph.nodes._gcn_rw._alpha_search import is_worthwhile, search_dual, search_primal
 from skgraph.nodes._gcn_rw._hidden import activate, is_constant, moments
 from skgraph.nodes._gcn_rw._projection import Projector, slices
 from skgraph.nodes._gcn_rw._random_weights import RandomWeights
@@ -54,7 +55,8 @@ class GCNRWClassifier(SmoothingClassifier):
     alpha : "auto", float or array-like, default="auto"
         :math:`\lambda`, or candidates for it, of which the one with the least squared
         leave-one-out error wins. "auto" is ``logspace(-4, 5, 19)``. Only nodes of classes
-        with three or more are scored; with none, the candidate nearest to 1 wins.
+        with three or more are scored; with none, the candidate nearest to 1 wins. From 2,000
+        nodes and units on, the CPU finds it by descent from a smaller model's best.
     n_hops : int, default=2
         The smoothing power :math:`k`; 0 ignores the edges.
     hidden_bias : bool, default=True
@@ -170,7 +172,10 @@ class GCNRWClassifier(SmoothingClassifier):
         self.solver_ = "dual" if len(rows) < self.n_hidden else "primal"
         blocks = self._fit_hidden_layer(samples._replace(rows=rows), weights, device)
         task = RidgeTask(Y * np.sqrt(weights)[:, None], *_candidates(alphas, Y))
-        if self.solver_ == "dual":
+        if is_worthwhile(device, size, task):
+            search = search_dual if self.solver_ == "dual" else search_primal
+            solution = search(blocks, task)
+        elif self.solver_ == "dual":
             solution = solve_dual(device, next(blocks())[1], task)
         else:
             solution = solve_primal(device, blocks, task)

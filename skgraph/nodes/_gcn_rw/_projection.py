@@ -1,6 +1,5 @@
 """Smoothed random projections, such as Â^k X W, for some rows and in bounded memory."""
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,15 +7,20 @@ import numpy as np
 import scipy.sparse as sp
 
 from skgraph._typing import Array, Matrix
-from skgraph.nodes._common import NumpyDevice, is_everything, restrict_hops, submatrix
+from skgraph.nodes._common import (
+    SPARSE_COST,
+    NumpyDevice,
+    is_everything,
+    is_nearly_full,
+    restrict_hops,
+    submatrix,
+)
 from skgraph.nodes._gcn_rw._random_weights import RandomWeights
 
 # The most entries in one block of rows or features by hidden units.
 BLOCK_ENTRIES = 2**23
 # Narrow blocks of hidden units keep a small graph's sparse products in the processor's cache.
 SPARSE_UNITS, DENSE_UNITS = 64, 256
-# Roughly how many dense multiplications take the time of a sparse one.
-SPARSE_COST = 8
 
 Tile = tuple[slice, slice, Any]
 
@@ -124,7 +128,7 @@ def _drop_empty_columns(features: sp.csr_array) -> tuple[Any, Array]:
 
 def dense_if_full(matrix: Matrix) -> Matrix:
     """A sparse matrix as an array, if products with that are faster."""
-    if isinstance(matrix, sp.csr_array) and SPARSE_COST * matrix.nnz >= math.prod(matrix.shape):
+    if isinstance(matrix, sp.csr_array) and is_nearly_full(matrix):
         return matrix.toarray()
     return matrix
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from skgraph.nodes._common import NumpyDevice, Samples, Targets
+from skgraph.nodes._common import NumpyDevice, Samples, Targets, is_nearly_full
 
 
 class Weights(NamedTuple):
@@ -59,8 +59,16 @@ class Network:
         self.n_nodes = samples.features.shape[0]
         self._smoother = device.put_sparse(samples.smoother.astype(dtype))
         features = samples.features.astype(dtype, copy=False)
-        self._pattern = None
-        if isinstance(features, sp.csr_array):
+        self._pattern = self._places = None
+        self._mask_shape = features.shape if isinstance(features, np.ndarray) else (features.nnz,)
+        if isinstance(features, sp.csr_array) and is_nearly_full(features):
+            # The masks keep their meaning, and the products are those of a dense matrix.
+            rows, columns = features.tocoo().coords
+            self._places = device.put(np.ravel_multi_index((rows, columns), features.shape))
+            self._values = device.put(features.toarray())
+            self._entries = device.put(features.data)
+            self._dropped = device.put(np.zeros(features.shape, dtype))
+        elif isinstance(features, sp.csr_array):
             self._pattern, self._values = device.put_sparse(features)
             order = np.arange(features.nnz)
             entries = sp.csr_array((order, features.indices, features.indptr), features.shape)
@@ -73,10 +81,16 @@ class Network:
     ) -> Masks:
         n_hidden, n_classes = weights.output.shape
         return Masks(
-            draw_mask(self.device, rng, tuple(self._values.shape), dropout),
+            draw_mask(self.device, rng, self._mask_shape, dropout),
             draw_mask(self.device, rng, (self.n_nodes, n_hidden), dropout),
             draw_mask(self.device, rng, (self.n_nodes, n_classes), propagation),
         )
+
+    def _drop_features(self, mask: Mask) -> Any:
+        if self._places is None or mask.keep is True:
+            return _drop(self._values, mask)
+        self.device.scatter_kept(self._entries, mask.keep, self._places, self._dropped.reshape(-1))
+        return self._dropped
 
     def _times_features(self, values: Any, dense: Any) -> Any:
         if self._pattern is None:
@@ -97,7 +111,7 @@ class Network:
     def forward(self, weights: Weights, masks: Masks) -> tuple[Any, Trace]:
         """The logits of every node."""
         # Each mask's scale is applied where the array is smallest: the first to the bias.
-        values = _drop(self._values, masks.features)
+        values = self._drop_features(masks.features)
         hidden = self._times_features(values, weights.hidden)
         hidden += weights.hidden_bias / masks.features.scale
         active = hidden > 0
