@@ -6,13 +6,15 @@ from typing import Any
 
 from joblib import cpu_count
 from joblib.parallel import get_active_backend
+from numba import config
 
 
 def count_threads(n_jobs: int | None) -> int:
     backend, configured = get_active_backend(prefer="threads")
     # On a cluster, this counts the cores of every machine.
     wanted = backend.effective_n_jobs(n_jobs or configured or 1)
-    return 1 if wanted == 1 else min(wanted, cpu_count())
+    # In a search's worker process, joblib sets numba's limit to that worker's share of the cores.
+    return 1 if wanted == 1 else min(wanted, cpu_count(), config.NUMBA_NUM_THREADS)
 
 
 def in_threads(

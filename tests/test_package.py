@@ -209,3 +209,21 @@ def test_read_only_memory_maps(tmp_path):
     mapped = outputs(*joblib.load(tmp_path / "state", mmap_mode="r"))
     for result, expected in zip(mapped, outputs(graphs, X, kernels, models), strict=True):
         assert_allclose(result, expected, rtol=0, atol=0)
+
+
+def test_threads_do_not_multiply_inside_a_search():
+    code = """
+import joblib, threadpoolctl
+from sklearn.model_selection import GridSearchCV
+from skgraph import MCRWKernel
+from skgraph._threads import count_threads
+from skgraph.datasets import make_graphs
+
+def most_threads(kernel, graphs):
+    pools = threadpoolctl.threadpool_info()
+    return max(count_threads(kernel.n_jobs), *(pool["num_threads"] for pool in pools))
+
+search = GridSearchCV(MCRWKernel(n_jobs=-1), {}, scoring=most_threads, n_jobs=-1, refit=False)
+print(search.fit(make_graphs(10, 10)).best_score_)
+"""
+    assert run_python(code) == "1.0"

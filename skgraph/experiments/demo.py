@@ -1,4 +1,4 @@
-"""All four estimators, tuned and scored by nested cross-validation on generated data."""
+"""The estimators, scored by nested cross-validation on generated data."""
 
 import time
 from collections.abc import Iterator
@@ -13,8 +13,8 @@ from sklearn.svm import SVC
 from skgraph._typing import Array, Record
 from skgraph.datasets import make_csbm
 from skgraph.graph import Graph
-from skgraph.kernels import GVoysKernel, MCRWKernel
-from skgraph.nodes import GCNRWClassifier, GPRGNNClassifier
+from skgraph.kernels import GVoysKernel, MCRWKernel, WalkProfileKernel
+from skgraph.nodes import GCNRWClassifier, GPRGNNClassifier, StackedGCNRWClassifier
 
 
 def make_mixing_task(n_graphs: int, seed: int) -> tuple[list[Graph], Array]:
@@ -30,12 +30,21 @@ def make_mixing_task(n_graphs: int, seed: int) -> tuple[list[Graph], Array]:
 def run_demo(seed: int = 0) -> Iterator[Record]:
     """Yield each estimator's accuracy, beside a control that takes no step along an edge."""
     graphs = make_mixing_task(120, seed)
-    for kernel in (MCRWKernel(random_state=seed), GVoysKernel(random_state=seed)):
+    walks = {"kernel__degree_label": [True, False]}, {"kernel__decay": [0]}
+    profile: tuple[Record, Record] = {}, {"kernel__wl_iterations": [0], "kernel__n_steps": [0]}
+    for kernel, grids in (
+        (WalkProfileKernel(), profile),
+        (MCRWKernel(random_state=seed), walks),
+        (GVoysKernel(random_state=seed), walks),
+    ):
         model = Pipeline([("kernel", kernel), ("svc", SVC(kernel="precomputed"))])
-        grid = {"kernel__degree_label": [True, False], "svc__C": [1, 100]}
-        control = {"kernel__decay": [0], "svc__C": [1, 100]}
+        grid, control = (own | {"svc__C": [1, 100]} for own in grids)
         yield _score(type(kernel).__name__, "graphs", model, grid, control, *graphs, seed)
     nodes = make_csbm(600, n_classes=3, homophily=0.8, random_state=seed)
+    stack = StackedGCNRWClassifier(200, random_state=seed)
+    yield _score(
+        type(stack).__name__, "nodes", stack, {}, {"hops": [[0]], "n_layers": [0]}, *nodes, seed
+    )
     for model in (
         GCNRWClassifier(500, random_state=seed),
         GPRGNNClassifier(max_iter=100, random_state=seed),

@@ -180,6 +180,7 @@ def _check_weights(weights: Any, sources: Array, targets: Array, names: Sequence
         at = valid.argmin()
         raise ValueError(
             f"Edge {names[sources[at]], names[targets[at]]} has weight {values[at]}. Weights "
-            "must be finite and not negative: remove or rescale such edges."
+            "must be finite and not negative: remove or rescale such edges. For signed weights, "
+            "see the manual's recipe for connectomes."
         )
     return values

@@ -38,6 +38,7 @@ from skgraph.graph._tables import (
     index_ids,
     name_rows,
 )
+from skgraph.graph._union import join_arcs, join_labels, stack_features
 
 PICKLE_FORMAT = 1
 Result = TypeVar("Result")
@@ -267,6 +268,30 @@ class Graph:
         Graph
         """
         return cls._from_parts(read_rdkit(mol))
+
+    @classmethod
+    def disjoint_union(cls, graphs: Iterable["Graph"]) -> "Graph":
+        """Put graphs side by side, so that a node estimator can learn from them all.
+
+        Parameters
+        ----------
+        graphs : sequence of Graph
+            They need the same feature columns. Their nodes keep their order, and node x of
+            graph number k gets the id ``(k, x)``.
+
+        Returns
+        -------
+        Graph
+        """
+        graphs = list(graphs)
+        if not graphs or not all(isinstance(graph, Graph) for graph in graphs):
+            raise TypeError("disjoint_union takes a list of Graph objects; convert others first.")
+        return cls(
+            join_arcs([graph._arcs for graph in graphs]),
+            node_features=stack_features([graph._features for graph in graphs]),
+            node_labels=join_labels([graph._node_labels for graph in graphs]),
+            node_ids=[(k, x) for k, graph in enumerate(graphs) for x in graph.node_ids.tolist()],
+        )
 
     def to_networkx(self) -> Any:
         """Return a networkx graph with the attributes "weight", "label" and "features"."""

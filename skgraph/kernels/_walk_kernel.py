@@ -181,7 +181,7 @@ class WalkKernel(GraphKernel):
 
     def _finish(self, gram: Array, diagonal: Diagonal) -> Array:
         if self.normalize:
-            divide_by_norms(gram, diagonal.values, self.diagonal_)
+            divide_by_norms(gram, diagonal.values, self.diagonal_, self.n_jobs)
         values = np.ones(len(self.keys_)) if self.normalize else self.diagonal_
         fill_copies(gram, diagonal.keys, self.keys_, values)
         return gram

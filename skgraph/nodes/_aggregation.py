@@ -3,7 +3,7 @@
 import numpy as np
 import scipy.sparse as sp
 
-from skgraph._compiled import compiled
+from skgraph._compiled import compiled, prefetch
 from skgraph._typing import Array
 
 AGGREGATES = ("mean", "sum", "max", "min", "std")
@@ -47,6 +47,12 @@ def _aggregate(
     for row in range(first, stop):
         start, total_weight = count, 0.0
         for arc in range(bounds[row], bounds[row + 1]):
+            # On a large graph, waiting for each neighbour's row would take most of the time.
+            prefetch(indptr, neighbours[min(arc + 8, len(neighbours) - 1)])
+            coming = indptr[neighbours[min(arc + 4, len(neighbours) - 1)]]
+            prefetch(columns, coming)
+            prefetch(values, coming)
+            prefetch(values, coming + 8)
             neighbour, weight = neighbours[arc], weights[arc]
             total_weight += weight
             for entry in range(np.uint64(indptr[neighbour]), np.uint64(indptr[neighbour + 1])):

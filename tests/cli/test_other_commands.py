@@ -16,7 +16,7 @@ def test_the_demo_needs_the_graph(skgraph_command, monkeypatch):
     monkeypatch.delenv("SKGRAPH_DATA", raising=False)
     code, out, *_ = skgraph_command("demo")
     rows = [line.split() for line in out.splitlines() if "Kernel" in line or "Classifier" in line]
-    assert (code, len(rows)) == (0, 4)
+    assert (code, len(rows)) == (0, 6)
     for *_, accuracy, no_steps, majority, _ in rows:
         assert float(accuracy) > 90 > 65 > max(float(no_steps), float(majority))
 

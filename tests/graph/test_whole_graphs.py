@@ -8,6 +8,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+import scipy.sparse as sp
 from numpy.testing import assert_allclose
 
 from skgraph import GCNRWClassifier, Graph, MCRWKernel, RandomWalkKernel, WalkProfileKernel
@@ -164,3 +165,17 @@ def test_batches_loaders_and_heterogeneous_data():
 def test_none_ignores_grakel_s_labels():
     item = [{(0, 1), (1, 0)}, {0: 0.5, 1: 1.5}, {(0, 1): 0.25, (1, 0): 0.25}]
     assert Graph.from_grakel(item, node_label=None, edge_label=None) == Graph([[0, 1], [1, 0]])
+
+
+@pytest.mark.parametrize("make", [np.array, sp.csr_array, pd.DataFrame, pl.DataFrame])
+def test_a_disjoint_union_equals_networkx_s(make):
+    graphs = [drawn(0), nx.empty_graph(2), drawn(1)]
+    features = np.arange(36.0).reshape(18, 2)
+    parts = [
+        Graph.from_networkx(g, node_features=make(rows))
+        for g, rows in zip(graphs, np.split(features, [8, 10]), strict=True)
+    ]
+    whole = nx.union_all(nx.relabel_nodes(g, {x: (k, x) for x in g}) for k, g in enumerate(graphs))
+    assert Graph.disjoint_union(parts) == Graph.from_networkx(whole, node_features=make(features))
+    with pytest.raises(ValueError, match="Graph 1 has the feature columns None"):
+        Graph.disjoint_union([parts[0], Graph([[0]])])

@@ -19,6 +19,7 @@ from skgraph._compiled import (
     minimum_add,
     multiply_add,
     padded,
+    prefetch,
     splat,
     store,
 )
@@ -31,6 +32,13 @@ COMMON_SHARE = 1 / 5
 BLOCK_ROWS, BLOCK_COLUMNS = 128, 480
 # For fewer rows, a pass over the fitted matrix for each is faster than indexing it.
 FEW_ROWS = 8
+# Fewer common columns do not repay a pass over the Gram matrix.
+FEW_COLUMNS = 8
+# In place of a rare column's number.
+UNSHARED, COMMON = -1, -2
+ENTRIES_PER_TASK = 2**18
+# A rare column is fetched from memory this many entries before it is needed.
+LOOKAHEAD = np.uint64(16)
 
 
 def inner_products(rows: Matrix, fitted: Matrix, n_jobs: int | None) -> Array:
@@ -70,9 +78,9 @@ def _sparse_sums(
     rows: sp.csr_array, fitted: sp.csr_array, minima: bool, n_jobs: int | None
 ) -> Array:
     symmetric = rows is fitted
-    frequencies = np.zeros(fitted.shape[1], np.int32)
-    _count(fitted.indices, frequencies)
+    frequencies = _frequencies(fitted)
     is_common = frequencies > int(COMMON_SHARE * fitted.shape[0])
+    is_common &= np.count_nonzero(is_common) >= FEW_COLUMNS
     gram = np.zeros((rows.shape[0], fitted.shape[0]))
     if len(gram) < FEW_ROWS:
         for row, out in enumerate(gram):
@@ -84,8 +92,15 @@ def _sparse_sums(
     for right in _common_columns(fitted, is_common):
         left = right if row_blocks is None else next(row_blocks)
         _each_block(partial(_add_dense, left, _strips(right), minima), gram, symmetric, n_jobs)
-    inverted = _inverted_index(fitted, np.where(is_common, 0, frequencies))
-    _each_block(partial(_add_rare, _parts(rows), inverted, minima), gram, symmetric, n_jobs)
+    # Most words belong to one graph, and meet nothing but themselves.
+    is_shared = frequencies > 1 if symmetric else _frequencies(rows) > 0
+    rare = np.flatnonzero(is_shared & ~is_common)
+    numbers = np.full(len(frequencies), UNSHARED, np.int32)
+    numbers[rare], numbers[is_common] = np.arange(len(rare), dtype=np.int32), COMMON
+    fitted_parts = _renumbered(fitted, numbers, n_jobs)
+    inverted = _inverted_index(fitted_parts, frequencies[rare])
+    row_parts = fitted_parts if symmetric else _renumbered(rows, numbers, n_jobs)
+    _each_block(partial(_add_rare, row_parts, inverted, minima), gram, symmetric, n_jobs)
     if symmetric:
         _each_block(partial(_mirror, gram), gram, symmetric, n_jobs)
     return gram
@@ -100,9 +115,15 @@ def _add_term(minima: bool, a: Any, b: Any, total: Any) -> Any:
     return minimum_add(a, b, total) if minima else multiply_add(a, b, total)
 
 
+def _frequencies(matrix: sp.csr_array) -> Array:
+    """np.bincount would first copy the columns into 64 bits."""
+    frequencies = np.zeros(matrix.shape[1], np.int32)
+    _count(matrix.indices, frequencies)
+    return frequencies
+
+
 @compiled
 def _count(columns: Array, frequencies: Array) -> None:
-    """np.bincount would first copy the columns into 64 bits."""
     for column in columns:
         frequencies[np.uint64(column)] += 1
 
@@ -110,6 +131,8 @@ def _count(columns: Array, frequencies: Array) -> None:
 def _common_columns(matrix: sp.csr_array, is_common: Array) -> Iterator[Array]:
     """Those columns as dense arrays, a few at a time."""
     common, cursors = np.flatnonzero(is_common), matrix.indptr[:-1].copy()
+    if not len(common):
+        return
     # Every other column lands in one more place, which is then dropped.
     places = np.full(len(is_common), BLOCK_COLUMNS, np.uint16)
     places[common] = np.arange(len(common)) % BLOCK_COLUMNS
@@ -193,13 +216,24 @@ def _add_tiles(
                     out[row + i, start + j] = tile[i, j]
 
 
-def _inverted_index(matrix: sp.csr_array, frequencies: Array) -> tuple[Array, Array, Array]:
-    """The bounds, rows and values of the columns whose frequency is given as more than 0."""
-    bounds = np.zeros(len(frequencies) + 1, matrix.indptr.dtype)
+def _renumbered(matrix: sp.csr_array, numbers: Array, n_jobs: int | None) -> tuple[Array, ...]:
+    """In a loop of their own, the processor overlaps the cache misses of these look-ups."""
+    columns = np.empty(matrix.nnz, np.int32)
+
+    def look_up(first: int) -> None:
+        part = slice(first, first + ENTRIES_PER_TASK)
+        numbers.take(matrix.indices[part], out=columns[part], mode="clip")
+
+    in_threads(look_up, range(0, matrix.nnz, ENTRIES_PER_TASK), n_jobs)
+    return matrix.indptr, columns, matrix.data
+
+
+def _inverted_index(parts: tuple[Array, ...], frequencies: Array) -> tuple[Array, Array, Array]:
+    """The bounds, rows and values of the rare columns."""
+    bounds = np.zeros(len(frequencies) + 1, parts[0].dtype)
     np.cumsum(frequencies, out=bounds[1:])
     owners, values = np.empty(bounds[-1], np.uint32), np.empty(bounds[-1])
-    cursors = np.where(frequencies > 0, bounds[:-1], -1)
-    _invert(*_parts(matrix), cursors, owners, values)
+    _invert(*parts, bounds[:-1].copy(), owners, values)
     return bounds, owners, values
 
 
@@ -209,8 +243,8 @@ def _invert(
 ) -> None:
     for row in range(len(indptr) - 1):
         for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-            column = np.uint64(columns[entry])
-            if cursors[column] >= 0:
+            if columns[entry] >= 0:
+                column = np.uint64(columns[entry])
                 at = np.uint64(cursors[column])
                 owners[at], out[at] = row, values[entry]
                 cursors[column] += 1
@@ -227,17 +261,25 @@ def _add_rare(
 ) -> None:
     indptr, columns, values = rows
     bounds, owners, fitted_values = inverted
-    sums = np.zeros(width)
+    sums, last = np.zeros(width), np.uint64(max(len(columns) - 1, 0))
     for row in range(len(out)):
         for entry in range(np.uint64(indptr[first + row]), np.uint64(indptr[first + row + 1])):
+            coming = bounds[np.uint64(max(columns[min(entry + LOOKAHEAD, last)], 0))]
+            prefetch(owners, coming)
+            prefetch(fitted_values, coming)
             column, value = columns[entry], values[entry]
+            if column < 0:
+                if column == UNSHARED:
+                    sums[first + row] = _add_term(minima, value, value, sums[first + row])
+                continue
             for at in range(np.uint64(bounds[column]), np.uint64(bounds[column + 1])):
                 owner = owners[at]
                 if owner >= width:
                     break
                 sums[owner] = _add_term(minima, value, fitted_values[at], sums[owner])
+        line = out[row]
         for other in range(width):
-            out[row, other] += sums[other]
+            line[other] += sums[other]
             sums[other] = 0
 
 

@@ -3,12 +3,25 @@
 import numpy as np
 
 from skgraph._compiled import compiled
+from skgraph._threads import in_threads
 from skgraph._typing import Array
+
+BLOCK_ROWS = 512
+
+
+def divide_by_norms(
+    gram: Array, row_diagonal: Array, column_diagonal: Array, n_jobs: int | None
+) -> None:
+    """K(G, H) / sqrt(K(G, G) K(H, H))."""
+
+    def divide(first: int) -> None:
+        _divide(gram[first:][:BLOCK_ROWS], row_diagonal[first:], column_diagonal)
+
+    in_threads(divide, range(0, len(gram), BLOCK_ROWS), n_jobs)
 
 
 @compiled
-def divide_by_norms(gram: Array, row_diagonal: Array, column_diagonal: Array) -> None:
-    """K(G, H) / sqrt(K(G, G) K(H, H))."""
+def _divide(gram: Array, row_diagonal: Array, column_diagonal: Array) -> None:
     column_norms = np.sqrt(column_diagonal)
     for row in range(len(gram)):
         norm = np.sqrt(row_diagonal[row])

@@ -10,7 +10,7 @@ from joblib import Parallel, delayed
 from joblib.parallel import ThreadingBackend, get_active_backend
 from tqdm import tqdm
 
-from skgraph._threads import in_threads
+from skgraph._threads import count_threads, in_threads
 from skgraph._typing import Array
 from skgraph.graph import Graph, arcs_of
 from skgraph.kernels._common._batch import Batch, Preprocessing, prepare
@@ -27,7 +27,8 @@ class Workers(NamedTuple):
             return in_threads(lambda task: function(*task), tasks, self.n_jobs)
         # Not every backend can yield its results, and only the progress bar needs that.
         mode = "generator" if self.verbose else "list"
-        pool = Parallel(self.n_jobs, prefer="threads", return_as=mode)
+        n_jobs = count_threads(self.n_jobs) if is_local else self.n_jobs
+        pool = Parallel(n_jobs, prefer="threads", return_as=mode)
         results = pool(delayed(function)(*task) for task in tasks)
         return list(
             tqdm(results, self.title, len(tasks), unit="batch", leave=None)

@@ -3,7 +3,7 @@
 import numpy as np
 import scipy.sparse as sp
 
-from skgraph._compiled import bucket_of, compiled
+from skgraph._compiled import bucket_of, compiled, prefetch
 from skgraph._threads import count_threads, in_threads
 from skgraph._typing import Array
 
@@ -88,6 +88,7 @@ def _look_up(
     for entry in range(len(words)):
         columns[entry] = directory[words[entry] >> shift]
     for entry in range(len(words)):
+        prefetch(vocabulary, columns[min(entry + 16, len(words) - 1)])
         word, at = words[entry], np.int64(columns[entry])
         while at < len(vocabulary) - 1 and vocabulary[at] < word:
             at += 1
