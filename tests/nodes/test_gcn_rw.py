@@ -12,7 +12,7 @@ from scipy.special import expit
 from skgraph import GCNRWClassifier, Graph
 from skgraph.datasets import make_csbm
 from skgraph.nodes._common import NumpyDevice
-from skgraph.nodes._gcn_rw import _projection
+from skgraph.nodes._gcn_rw import _alpha_search, _projection
 from skgraph.nodes._gcn_rw._random_weights import RandomWeights
 
 RNG = np.random.default_rng(0)
@@ -163,3 +163,17 @@ def test_a_torch_device_agrees_with_numpy(device, n_hidden, container):
     )
     assert_allclose(moved.decision_function(nodes), plain.decision_function(nodes), atol=1e-8)
     assert b"torch" not in pickle.dumps(moved)
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize(("n_hidden", "n_labels"), [(150, 700), (290, 300), (500, 300)])
+def test_the_search_finds_the_penalty_of_the_decomposition(seed, n_hidden, n_labels, monkeypatch):
+    shape = {"n_features": [3, 16, 200][seed % 3], "feature_signal": [0.5, 1, 4, 8][seed % 4]}
+    X, y = make_csbm(700, n_classes=3, **shape, random_state=seed)
+    data = X[:n_labels], y[:n_labels], np.linspace(0.5, 2, n_labels)
+    exact = GCNRWClassifier(n_hidden, random_state=seed).fit(*data)
+    monkeypatch.setattr(_alpha_search, "MIN_SIZE", 100)
+    monkeypatch.setattr(_projection, "BLOCK_ENTRIES", 2**12)
+    searched = GCNRWClassifier(n_hidden, random_state=seed).fit(*data)
+    assert searched.alpha_ == exact.alpha_
+    assert_allclose(searched.decision_function(X), exact.decision_function(X), atol=5e-3)

@@ -16,6 +16,7 @@ from skgraph.datasets import make_csbm
 from skgraph.nodes._common import NumpyDevice, Samples, Targets, open_device
 from skgraph.nodes._gpr_gnn._adam import Adam
 from skgraph.nodes._gpr_gnn._classifier import hold_out, initial_gamma
+from skgraph.nodes._gpr_gnn._first_layer import put_features
 from skgraph.nodes._gpr_gnn._network import CrossEntropy, Network, Weights, draw_mask
 
 X, Y = make_csbm(120, n_features=6, n_classes=3, feature_signal=2, random_state=0)
@@ -93,6 +94,19 @@ def test_the_gradient_equals_finite_differences(container, rates):
             below = plain_loss()
             array[entry] += 1e-6
             assert gradient[entry] == pytest.approx((above - below) / 2e-6, abs=1e-7)
+
+
+@pytest.mark.parametrize("width", [1, 8, 32, 43, 64, 150])
+def test_products_with_dropped_sparse_features_equal_dense_ones(width):
+    rng = np.random.default_rng(width)
+    matrix = sp.csr_array(rng.random((30, 20)) * (rng.random((30, 20)) < 0.1))
+    right, left = rng.random((20, width)), rng.random((30, width))
+    features = put_features(matrix, NumpyDevice())
+    for keep in (True, *(rng.random(matrix.nnz) < share for share in (1, 0.5, 0))):
+        expected = sp.csr_array((matrix.data * keep, matrix.nonzero()), matrix.shape).toarray()
+        kept = features.drop(keep)
+        assert_allclose(features.times(kept, right), expected @ right)
+        assert_allclose(features.transposed_times(kept, left), expected.T @ left)
 
 
 @pytest.mark.parametrize("decay", [0, 0.3])

@@ -13,15 +13,8 @@ import scipy.sparse as sp
 from scipy import linalg
 
 from skgraph._checks import import_optional
-from skgraph._compiled import compiled
 from skgraph._typing import Array
 from skgraph.nodes._common._products import csr_product, empty_aligned, multiply_into, pad_columns
-
-
-@compiled
-def _scatter_kept(values: Array, keep: Array, places: Array, out: Array) -> None:
-    for entry in range(len(values)):
-        out[np.uint64(places[entry])] = values[entry] * np.uint8(keep[entry])
 
 
 class NumpyDevice:
@@ -61,10 +54,6 @@ class NumpyDevice:
             return bits[:size].view(bool).reshape(shape)
         draws = rng.bit_generator.random_raw(size // 4 + 1).view(np.uint16)[:size]
         return (draws >= dropped).reshape(shape)
-
-    def scatter_kept(self, values: Any, keep: Any, places: Any, out: Any) -> None:
-        """``out[places] = values * keep``."""
-        _scatter_kept(values, keep, places, out)
 
     def fetch(self, array: Any) -> Array:
         return np.array(array)
@@ -130,9 +119,6 @@ class TorchDevice(NumpyDevice):
         """Drawn on the device, since copying a mask takes longer than the epoch that uses it."""
         generator = self.xp.Generator(self._device).manual_seed(int(rng.integers(2**63)))
         return self.empty(shape, bool).bernoulli_(1 - dropped / 2**16, generator=generator)
-
-    def scatter_kept(self, values: Any, keep: Any, places: Any, out: Any) -> None:
-        out[places] = values * keep
 
     def fetch(self, array: Any) -> Array:
         return array.cpu().numpy().copy()

@@ -10,7 +10,7 @@ from skgraph._threads import in_threads
 from skgraph._typing import Array
 
 # Rows of an array this large are fetched from memory some entries before they are needed.
-CACHED_BYTES, LOOKAHEAD = 2**21, 64
+CACHED_BYTES, LOOKAHEAD = 2**19, 48
 CACHE_LINE = 64
 # The multiplications in one thread's task.
 TASK_TERMS = 2**23
@@ -36,10 +36,12 @@ def empty_aligned(shape: tuple[int, ...], dtype: np.dtype) -> Array:
 def pad_columns(dense: Array) -> Array:
     """A C-contiguous array whose width is a multiple of LANES, filled out with zeros."""
     width = dense.shape[1]
-    if width % LANES == 0:
+    # From the cache, aligned rows are read twice as fast, which repays a copy.
+    is_placed = dense.nbytes > CACHED_BYTES or dense.ctypes.data % CACHE_LINE == 0
+    if width % LANES == 0 and is_placed:
         return np.ascontiguousarray(dense)
-    wider = np.zeros((len(dense), padded(width)), dtype=dense.dtype)
-    wider[:, :width] = dense
+    wider = empty_aligned((len(dense), padded(width)), dense.dtype)
+    wider[:, :width], wider[:, width:] = dense, 0
     return wider
 
 

@@ -2,10 +2,11 @@
 
 A pilot ridge on a few of the hidden units scores every candidate. From its best, the search
 steps to the better neighbour until there is none. Errors come from one Cholesky factor each.
+Where that cannot be trusted, the decomposition is made after all.
 """
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -23,11 +24,13 @@ PILOT_SHARE = 1 / 8
 N_PROBES, MAX_PROBED_LEVERAGE = 256, 0.5
 # Two errors that are closer than this many standard errors are compared again, exactly.
 TIE = 5
+# An error that comes from fewer rows, in effect, can have several minima over λ.
+MIN_EFFECTIVE_ROWS = 100
 
 
 class Trial(NamedTuple):
-    error: float
-    influences: Array  # of each probe on the error; zeros if it is exact
+    errors: Array  # of each row when it is left out
+    influences: Array  # of each probe on their sum; zeros if it is exact
     coef: Array
 
 
@@ -39,13 +42,14 @@ def search_primal(blocks: Blocks, task: RidgeTask) -> Solution:
     device, task = NumpyDevice(), task._replace(alphas=np.unique(task.alphas))
     gram, right = _ridge.normal_equations(device, blocks, task.Y, np.float64)
     probes = np.random.default_rng(0).standard_normal((len(gram), N_PROBES))
+    factor_at = lru_cache(2)(partial(_factor, gram))  # A tie asks for the last two again.
 
     def attempt(alpha: float, is_exact: bool) -> Trial:
-        factor = _factor(gram, alpha)
+        factor = factor_at(alpha)
         coef = device.cholesky_solve(factor, right)
         # With L Lᵀ = HᵀH + λI, the leverage of a row h is |L⁻¹h|², the mean of (hᵀL⁻ᵀ probe)².
         mixed = linalg.solve_triangular(factor, probes, "T", lower=True, check_finite=False)
-        error, influences = 0.0, np.zeros(N_PROBES)
+        errors, influences = np.empty(len(task.Y)), np.zeros(N_PROBES)
         for rows, H in blocks():
             scored = task.scored[rows]
             squares = np.square(task.Y[rows] - H @ coef.astype(H.dtype)).sum(axis=1) * scored
@@ -56,14 +60,13 @@ def search_primal(blocks: Blocks, task: RidgeTask) -> Solution:
             slack = np.maximum(1 - leverages, 1e-12)
             # Noise in a leverage inflates 1 / slack² by this much on average.
             inflation = 1 + 6 / N_PROBES * (leverages / slack) ** 2 * ~exact
-            error += (squares / slack**2 / inflation).sum()
+            errors[rows] = squares / slack**2 / inflation
             influences += (2 * squares / slack**3 * ~exact) @ samples
-        return Trial(error, influences, coef)
+        return Trial(errors, influences, coef)
 
-    try:
-        return _descend(attempt, task.alphas, _pilot(blocks, task, len(gram)))
-    except linalg.LinAlgError:
-        return _ridge.solve_primal(device, blocks, task)
+    found = _descend(attempt, task.alphas, _pilot(blocks, task, len(gram)))
+    factor_at.cache_clear()
+    return found or _ridge.solve_primal(device, blocks, task)
 
 
 def search_dual(blocks: Blocks, task: RidgeTask) -> Solution:
@@ -76,12 +79,10 @@ def search_dual(blocks: Blocks, task: RidgeTask) -> Solution:
         duals = device.cholesky_solve(factor, task.Y)
         inverse = np.tril(linalg.lapack.dtrtri(factor, lower=True, overwrite_c=True)[0])
         residuals = duals / np.einsum("ij,ij->j", inverse, inverse)[:, None]
-        return Trial(np.square(residuals[task.scored]).sum(), np.zeros(1), H.T @ duals)
+        return Trial(np.square(residuals[task.scored]).sum(axis=1), np.zeros(1), H.T @ duals)
 
-    try:
-        return _descend(attempt, task.alphas, _pilot(blocks, task, H.shape[1]))
-    except linalg.LinAlgError:
-        return _ridge.solve_dual(device, H, task)
+    found = _descend(attempt, task.alphas, _pilot(blocks, task, H.shape[1]))
+    return found or _ridge.solve_dual(device, H, task)
 
 
 def _factor(gram: Array, alpha: float) -> Array:
@@ -111,17 +112,23 @@ def _pilot(blocks: Blocks, task: RidgeTask, n_hidden: int) -> int:
     return int(task.alphas.searchsorted(best))
 
 
-def _descend(attempt: Callable[[float, bool], Trial], alphas: Array, best: int) -> Solution:
+def _descend(attempt: Callable[[float, bool], Trial], alphas: Array, best: int) -> Solution | None:
     trial = cache(attempt)
 
     def is_better(other: float, own: float) -> bool:
         first, second = trial(other, False), trial(own, False)
         noise = np.std(first.influences - second.influences) / np.sqrt(N_PROBES)
-        if abs(first.error - second.error) < TIE * noise:
+        if abs(first.errors.sum() - second.errors.sum()) < TIE * noise:
             first, second = trial(other, True), trial(own, True)
-        return first.error < second.error
+        return first.errors.sum() < second.errors.sum()
 
-    for step in (-1, 1):
-        while 0 <= best + step < len(alphas) and is_better(alphas[best + step], alphas[best]):
-            best += step
-    return Solution(trial(alphas[best], False).coef, alphas[best])
+    try:
+        for step in (-1, 1):
+            while 0 <= best + step < len(alphas) and is_better(alphas[best + step], alphas[best]):
+                best += step
+    except linalg.LinAlgError:
+        return None
+    errors, _, coef = trial(alphas[best], False)
+    if errors.sum() ** 2 < MIN_EFFECTIVE_ROWS * (errors @ errors):
+        return None
+    return Solution(coef, alphas[best])

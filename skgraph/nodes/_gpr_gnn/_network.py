@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-import scipy.sparse as sp
 
-from skgraph.nodes._common import NumpyDevice, Samples, Targets, is_nearly_full
+from skgraph.nodes._common import NumpyDevice, Samples, Targets
+from skgraph.nodes._gpr_gnn._first_layer import put_features
 
 
 class Weights(NamedTuple):
@@ -32,7 +32,7 @@ class Masks(NamedTuple):
 class Trace(NamedTuple):
     """What the backward pass needs from the forward pass."""
 
-    values: Any
+    features: Any
     active: Any
     hidden: Any
     scores: Any
@@ -58,49 +58,17 @@ class Network:
         self.device = device
         self.n_nodes = samples.features.shape[0]
         self._smoother = device.put_sparse(samples.smoother.astype(dtype))
-        features = samples.features.astype(dtype, copy=False)
-        self._pattern = self._places = None
-        self._mask_shape = features.shape if isinstance(features, np.ndarray) else (features.nnz,)
-        if isinstance(features, sp.csr_array) and is_nearly_full(features):
-            # The masks keep their meaning, and the products are those of a dense matrix.
-            rows, columns = features.tocoo().coords
-            self._places = device.put(np.ravel_multi_index((rows, columns), features.shape))
-            self._values = device.put(features.toarray())
-            self._entries = device.put(features.data)
-            self._dropped = device.put(np.zeros(features.shape, dtype))
-        elif isinstance(features, sp.csr_array):
-            self._pattern, self._values = device.put_sparse(features)
-            order = np.arange(features.nnz)
-            entries = sp.csr_array((order, features.indices, features.indptr), features.shape)
-            self._transposed, self._transposed_order = device.put_sparse(entries.T.tocsr())
-        else:
-            self._values = device.put(features)
+        self._features = put_features(samples.features.astype(dtype, copy=False), device)
 
     def draw_masks(
         self, rng: np.random.Generator, weights: Weights, dropout: float, propagation: float
     ) -> Masks:
         n_hidden, n_classes = weights.output.shape
         return Masks(
-            draw_mask(self.device, rng, self._mask_shape, dropout),
+            draw_mask(self.device, rng, self._features.values.shape, dropout),
             draw_mask(self.device, rng, (self.n_nodes, n_hidden), dropout),
             draw_mask(self.device, rng, (self.n_nodes, n_classes), propagation),
         )
-
-    def _drop_features(self, mask: Mask) -> Any:
-        if self._places is None or mask.keep is True:
-            return _drop(self._values, mask)
-        self.device.scatter_kept(self._entries, mask.keep, self._places, self._dropped.reshape(-1))
-        return self._dropped
-
-    def _times_features(self, values: Any, dense: Any) -> Any:
-        if self._pattern is None:
-            return values @ dense
-        return self.device.multiply(self._pattern, values, dense)
-
-    def _times_transposed_features(self, values: Any, dense: Any) -> Any:
-        if self._pattern is None:
-            return values.T @ dense
-        return self.device.multiply(self._transposed, values.take(self._transposed_order), dense)
 
     def _propagate(self, gamma: Any, dense: Any) -> tuple[Any, Any]:
         """Σ γ_k Â^k `dense`, and the stack of its powers."""
@@ -111,8 +79,8 @@ class Network:
     def forward(self, weights: Weights, masks: Masks) -> tuple[Any, Trace]:
         """The logits of every node."""
         # Each mask's scale is applied where the array is smallest: the first to the bias.
-        values = self._drop_features(masks.features)
-        hidden = self._times_features(values, weights.hidden)
+        kept = self._features.drop(masks.features.keep)
+        hidden = self._features.times(kept, weights.hidden)
         hidden += weights.hidden_bias / masks.features.scale
         active = hidden > 0
         if masks.hidden.keep is not True:
@@ -122,7 +90,7 @@ class Network:
         scores += weights.output_bias
         scores = _drop(scores, masks.propagation)
         logits, _ = self._propagate(weights.gamma * masks.propagation.scale, scores)
-        return logits, Trace(values, active, hidden, scores)
+        return logits, Trace(kept, active, hidden, scores)
 
     def backward(self, weights: Weights, masks: Masks, trace: Trace, d_logits: Any) -> Weights:
         """The gradient of a loss, given its gradient in the logits."""
@@ -137,7 +105,7 @@ class Network:
         d_hidden *= trace.active
         ones = self.device.xp.ones_like(d_scores[:, 0])  # BLAS sums columns faster than sum()
         return Weights(
-            self._times_transposed_features(trace.values, d_hidden),
+            self._features.transposed_times(trace.features, d_hidden),
             ones @ d_hidden / masks.features.scale,
             trace.hidden.T @ d_scores * scale,
             ones @ d_scores,
