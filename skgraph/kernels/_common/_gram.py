@@ -37,8 +37,6 @@ FEW_COLUMNS = 8
 # In place of a rare column's number.
 UNSHARED, COMMON = -1, -2
 ENTRIES_PER_TASK = 2**18
-# A rare column is fetched from memory this many entries before it is needed.
-LOOKAHEAD = np.uint64(16)
 
 
 def inner_products(rows: Matrix, fitted: Matrix, n_jobs: int | None) -> Array:
@@ -100,7 +98,7 @@ def _sparse_sums(
     fitted_parts = _renumbered(fitted, numbers, n_jobs)
     inverted = _inverted_index(fitted_parts, frequencies[rare])
     row_parts = fitted_parts if symmetric else _renumbered(rows, numbers, n_jobs)
-    _each_block(partial(_add_rare, row_parts, inverted, minima), gram, symmetric, n_jobs)
+    _each_block(partial(_add_rare, row_parts, inverted, minima, symmetric), gram, symmetric, n_jobs)
     if symmetric:
         _each_block(partial(_mirror, gram), gram, symmetric, n_jobs)
     return gram
@@ -255,28 +253,34 @@ def _add_rare(
     rows: tuple[Array, ...],
     inverted: tuple[Array, ...],
     minima: bool,
+    symmetric: bool,
     first: int,
     out: Array,
     width: int,
 ) -> None:
     indptr, columns, values = rows
     bounds, owners, fitted_values = inverted
-    sums, last = np.zeros(width), np.uint64(max(len(columns) - 1, 0))
+    sums, longest = np.zeros(width), np.diff(indptr[first : first + len(out) + 1]).max()
+    rare = np.empty(longest + 1, np.uint64)
     for row in range(len(out)):
+        # Which entries are rare cannot be foreseen, so they are gathered without a branch.
+        count, own = np.uint64(0), 0.0
         for entry in range(np.uint64(indptr[first + row]), np.uint64(indptr[first + row + 1])):
-            coming = bounds[np.uint64(max(columns[min(entry + LOOKAHEAD, last)], 0))]
-            prefetch(owners, coming)
-            prefetch(fitted_values, coming)
+            rare[count], value = entry, values[entry] * (columns[entry] != COMMON)
+            count += np.uint64(columns[entry] >= 0)
+            own = _add_term(minima, value, value, own)
+        for entry in rare[:count]:
+            prefetch(owners, bounds[np.uint64(columns[entry])])
+            prefetch(fitted_values, bounds[np.uint64(columns[entry])])
+        for entry in rare[:count]:
             column, value = columns[entry], values[entry]
-            if column < 0:
-                if column == UNSHARED:
-                    sums[first + row] = _add_term(minima, value, value, sums[first + row])
-                continue
             for at in range(np.uint64(bounds[column]), np.uint64(bounds[column + 1])):
                 owner = owners[at]
                 if owner >= width:
                     break
                 sums[owner] = _add_term(minima, value, fitted_values[at], sums[owner])
+        if symmetric:
+            sums[first + row] = own
         line = out[row]
         for other in range(width):
             line[other] += sums[other]

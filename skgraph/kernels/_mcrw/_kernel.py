@@ -168,7 +168,7 @@ class MCRWKernel(SampledKernel):
             if fitting:
                 self._learn_proposal(graphs, preprocessing)
             tables = self._sample_shared(graphs, preprocessing)
-        table = join_tables(tables)
+        table = join_tables(tables, self.n_jobs)
         del tables  # On many graphs they are as large as the result.
         if fitting:
             self.words_ = distinct(table.words, self.n_jobs)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from skgraph._compiled import bucket_of, combine, compiled, find_or_add, interruptible, table_size
+from skgraph._threads import in_threads
 from skgraph._typing import Array
 from skgraph.kernels._common import Batch
 
@@ -111,5 +112,6 @@ def _merge(
         second_start += parts[1].counts[graph]
 
 
-def join_tables(tables: Sequence[WordTable]) -> WordTable:
-    return WordTable(*map(np.concatenate, zip(*tables, strict=True)))
+def join_tables(tables: Sequence[WordTable], n_jobs: int | None) -> WordTable:
+    fields = list(zip(*tables, strict=True))
+    return WordTable(*in_threads(np.concatenate, fields, n_jobs if len(tables) > 2 else 1))
