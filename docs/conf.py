@@ -1,5 +1,6 @@
 """Sphinx's settings. The build uses no network."""
 
+import warnings
 from typing import Any
 
 import skgraph
@@ -15,7 +16,15 @@ smartquotes = False  # Most quotes here are Python strings.
 
 autodoc_typehints = "none"
 numpydoc_show_class_members = False
+
+
+def _fail_on_warnings(*_: Any) -> None:
+    warnings.simplefilter("error", UserWarning)
+    warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
+
+
 sphinx_gallery_conf = {
+    "reset_modules": ("matplotlib", _fail_on_warnings),
     "examples_dirs": "../examples",
     "gallery_dirs": "gallery",
     "download_all_examples": False,

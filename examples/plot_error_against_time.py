@@ -8,6 +8,7 @@ Dashed lines are the published estimators, and solid ones the defaults.
 """
 
 import time
+import warnings
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -15,6 +16,7 @@ import numpy as np
 from skgraph import GVoysKernel, MCRWKernel, RandomWalkKernel
 from skgraph.datasets import make_graphs
 
+warnings.filterwarnings("ignore", "The Gram matrix's sampling noise")  # This measures it.
 graphs = make_graphs(30, 30, graph_type="ba", ba_m=2, n_edge_labels=3, random_state=0)
 settings = {"degree_label": False, "decay": 0.7, "normalize": False}
 exact = RandomWalkKernel(**settings).fit_transform(graphs)
@@ -23,9 +25,8 @@ exact = RandomWalkKernel(**settings).fit_transform(graphs)
 def measure(kernel, seed):
     start = time.perf_counter()
     gram = kernel.set_params(random_state=seed).fit_transform(graphs)
-    return 1000 * (time.perf_counter() - start), np.linalg.norm(gram - exact) / np.linalg.norm(
-        exact
-    )
+    milliseconds = 1000 * (time.perf_counter() - start)
+    return milliseconds, np.linalg.norm(gram - exact) / np.linalg.norm(exact)
 
 
 estimators = {

@@ -4,6 +4,7 @@ import doctest
 import re
 import shlex
 import textwrap
+import warnings
 
 import matplotlib.pyplot as plt
 import pytest
@@ -34,7 +35,10 @@ SCRIPTS = re.findall(r"```python\n(.*?)```", PAGES["README.md"], re.DOTALL) + [
 
 def run_doctest(text, name):
     test = doctest.DocTestParser().get_doctest(text, {}, name, None, 0)
-    failed, attempted = doctest.DocTestRunner().run(test)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", UserWarning)
+        warnings.simplefilter("error", RuntimeWarning)
+        failed, attempted = doctest.DocTestRunner().run(test)
     plt.close("all")
     assert attempted
     assert not failed
@@ -61,7 +65,7 @@ def test_script(script, tmp_path):
     for optional in ("dask", "torch_geometric"):
         if optional in script:
             pytest.importorskip(optional)
-    assert run_python(script, cwd=tmp_path)
+    assert run_python(script, cwd=tmp_path, PYTHONWARNINGS="error::UserWarning")
 
 
 def test_the_commands_in_the_manual_parse():

@@ -137,7 +137,7 @@ def build_parser() -> Parser:
     def command(name: str, text: str) -> Parser:
         return commands.add_parser(name, help=text, description=text, usage="%(prog)s [flags]")
 
-    command("demo", "Tune and score all four estimators on generated data.")
+    command("demo", "Tune and score the estimators on generated data.")
 
     parser = command("synthetic", "Compare kernel methods on random graphs.")
     add = _generator_flags(parser, 128)

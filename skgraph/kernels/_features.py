@@ -48,8 +48,8 @@ class KernelFeatures(GraphTransformer):
     >>> from skgraph import GVoysKernel, KernelFeatures
     >>> from skgraph.datasets import make_graphs
     >>> graphs = make_graphs(6, 20, random_state=0)
-    >>> KernelFeatures(GVoysKernel(100, random_state=0)).fit_transform(graphs).shape
-    (6, 100)
+    >>> KernelFeatures(GVoysKernel(random_state=0)).fit_transform(graphs).shape
+    (6, 500)
     """
 
     def __init__(self, kernel: SampledKernel) -> None:

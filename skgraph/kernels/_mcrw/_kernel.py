@@ -53,7 +53,7 @@ class MCRWKernel(SampledKernel):
     Parameters
     ----------
     n_walks : int, default=500
-        The walks in each replica, or the shared lengths. Four times as many halve the error
+        The walks in each replica, or the shared lengths. Four times as many halve the raw error
         between different graphs. Under "shared", only `n_walk_reps` lowers the diagonal's bias.
     sampling : {"pooled", "shared"}, default="pooled"
         "pooled" credits every prefix of a free walk to the word that it read. "shared" is the
