@@ -260,8 +260,11 @@ def _add_rare(
 ) -> None:
     indptr, columns, values = rows
     bounds, owners, fitted_values = inverted
-    sums, longest = np.zeros(width), np.diff(indptr[first : first + len(out) + 1]).max()
-    rare = np.empty(longest + 1, np.uint64)
+    # numpy's diff and max would take seconds to compile.
+    longest = 0
+    for row in range(first, first + len(out)):
+        longest = max(longest, indptr[row + 1] - indptr[row])
+    sums, rare = np.zeros(width), np.empty(longest + 1, np.uint64)
     for row in range(len(out)):
         # Which entries are rare cannot be foreseen, so they are gathered without a branch.
         count, own = np.uint64(0), 0.0
