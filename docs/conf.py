@@ -31,6 +31,7 @@ sphinx_gallery_conf = {
     "within_subsection_order": "FileNameSortKey",
     "nested_sections": False,
 }
+suppress_warnings = ["config.cache"]  # Sphinx cannot pickle the function above, and need not.
 
 html_theme = "pydata_sphinx_theme"
 html_title = "skgraph"

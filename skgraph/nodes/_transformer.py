@@ -42,7 +42,7 @@ class NodeFeatureTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_k
         The fitted clone.
     n_features_in_ : int
         The number of node features.
-    feature_names_in_ : ndarray of shape (n_features_in_,)
+    feature_names_in_ : ndarray of shape (n_features,)
         Their names, if they are the columns of a table.
 
     See Also
