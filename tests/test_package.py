@@ -178,7 +178,8 @@ def distributed_work(n_jobs):
 def test_a_dask_cluster_gives_the_serial_results():
     distributed = pytest.importorskip("distributed")
     serial = distributed_work(None)
-    loopback = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
+    # Even without a dashboard, Dask would take a fixed port, which another cluster may hold.
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with (
         distributed.LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster,
         distributed.Client(cluster) as client,
